@@ -1,0 +1,1 @@
+"""Bags, datasets, labels and scaling."""

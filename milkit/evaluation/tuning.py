@@ -1,0 +1,56 @@
+"""Choosing parameters by cross-validation inside the training data."""
+
+import warnings
+from collections import Counter
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from milkit.data.dataset import Dataset
+from milkit.errors import MilkitError, MilkitWarning
+from milkit.estimator import Estimator
+from milkit.evaluation.folds import Split, make_folds
+from milkit.evaluation.trial import run_trial
+from milkit.progress import progress
+from milkit.workers import map_workers
+
+_FOLDS = 5
+
+
+def tune(model: Estimator, data: Dataset, *, group_by: str | None = None) -> Estimator:
+    """Return a copy of the model, fitted on `data` with the best setting of its `grid`.
+
+    Settings are compared by five-fold cross-validation, on ``model.n_jobs`` workers: by squared
+    error for real labels, and for classes by accuracy plus AUC, which is the steadier of the two.
+    """
+    grid = model.grid(data)
+    if not grid:
+        raise MilkitError(f"{model.name!r} has no parameters to tune. Leave out --tune.")
+    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    smallest = len(data) if data.task == "regression" else min(Counter(data.y.tolist()).values())
+    folds = make_folds(data, min(_FOLDS, max(smallest, 2)), 1, model.random_state or 0, group_by)
+    merits = np.zeros(len(settings))
+    with progress(f"Tuning over {len(settings)} settings", len(folds)) as advance:
+        for fold_merits in map_workers(
+            partial(_merits, model, settings, data), folds, model.n_jobs
+        ):
+            merits += fold_merits
+            advance(1)
+    tuned: Estimator = clone(model).set_params(**settings[int(merits.argmax())])
+    return tuned.fit(data)
+
+
+def _merits(
+    model: Estimator, settings: list[dict[str, Any]], data: Dataset, fold: Split
+) -> list[float]:
+    train, test = data[fold[0]], data[fold[1]]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MilkitWarning)  # a poor setting is no news to the user
+        trials = [run_trial(clone(model).set_params(**s, n_jobs=1), train, test) for s in settings]
+    return [
+        -found["mse"] if "mse" in found else found["accuracy"] + np.nan_to_num(found["auc"])
+        for found in (trial.metrics for trial in trials)
+    ]

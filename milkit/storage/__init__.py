@@ -1,0 +1,1 @@
+"""milkit's three HDF5 formats, written atomically and opened with care."""
