@@ -1,0 +1,5 @@
+"""``python -m milkit``."""
+
+from milkit.cli import main
+
+main(prog_name="milkit")

@@ -1,0 +1,68 @@
+"""The ``milkit`` command. Commands import scikit-learn only once they run, to keep help quick."""
+
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from milkit.cli.convert import convert
+from milkit.cli.evaluate import evaluate
+from milkit.cli.fit import fit
+from milkit.cli.generate import generate
+from milkit.cli.info import info
+from milkit.cli.plugins import plugins
+from milkit.cli.predict import predict
+from milkit.errors import MilkitError, MilkitWarning
+from milkit.progress import show_progress
+from milkit.registry import load_plugin
+
+
+class _Milkit(click.Group):
+    """Turns a user's mistake into one message, and warnings into one line each."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with _plain_warnings():
+                return super().invoke(ctx)
+        except MilkitError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("The machine ran out of memory. Lower --memory.") from error
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    said: set[str] = set()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            print(f"Warning: {message}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", MilkitWarning)
+        warnings.showwarning = show
+        yield
+
+
+@click.group(
+    name="milkit",
+    cls=_Milkit,
+    commands=[convert, evaluate, fit, generate, info, plugins, predict],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option("--plugin", "files", multiple=True, metavar="FILE.py", help="Load a plugin file.")
+@click.version_option(package_name="milkit")
+@click.pass_context
+def main(ctx: click.Context, files: tuple[str, ...]) -> None:
+    """Learn from labelled bags of unlabelled instances.
+
+    To see it work, run: milkit fit --algo emdd
+    """
+    for file in files:
+        load_plugin(file)
+    if sys.stderr.isatty():
+        ctx.with_resource(show_progress())
