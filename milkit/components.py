@@ -11,7 +11,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -127,6 +127,7 @@ class Kernel(Configurable, ABC):
     """
 
     kind = "kernel"
+    definite: ClassVar[bool] = True  # False for a similarity that may have negative eigenvalues
     basis_: Dataset
 
     @abstractmethod

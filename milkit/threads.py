@@ -50,6 +50,11 @@ def _unless_abandoned(function: Callable[[Item], Result], item: Item) -> Result:
     return function(item)
 
 
+def thread_count() -> int:
+    """Return the number of threads that `map_threads` would use."""
+    return _threads.get()
+
+
 def count_jobs(n_jobs: int) -> int:
     """Resolve scikit-learn's convention, in which -1 is every core and -2 all but one."""
     if n_jobs == 0:

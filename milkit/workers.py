@@ -11,7 +11,7 @@ from typing import Any
 from milkit import registry
 from milkit.errors import MilkitError, MilkitWarning, import_extra
 from milkit.memory import memory_budget, use_memory
-from milkit.threads import Item, Result, count_jobs, map_threads
+from milkit.threads import Item, Result, count_jobs, map_threads, thread_count
 
 _CONNECT_SECONDS = 5
 _on_cluster = ContextVar("on_cluster", default=False)
@@ -44,10 +44,18 @@ def use_cluster(address: str) -> Iterator[None]:
             _on_cluster.reset(token)
 
 
-def map_batches(function: Callable[[Item], Result], batches: Sequence[Item]) -> list[Result]:
-    """Apply `function` to each batch: on the cluster if there is one, else on threads."""
+def map_batches(
+    function: Callable[[Item], Result], batches: Sequence[Item], bytes_each: int = 0
+) -> list[Result]:
+    """Apply `function` to each batch: on the cluster if there is one, else on threads.
+
+    Batches that need too many `bytes_each` to run side by side take turns, and leave the threads
+    to the work inside them.
+    """
     if _on_cluster.get():
         return list(map_workers(function, batches, n_jobs=-1))
+    if bytes_each * thread_count() > memory_budget() // 2:
+        return [function(batch) for batch in batches]
     return map_threads(function, batches)
 
 

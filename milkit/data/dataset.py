@@ -179,7 +179,7 @@ class Dataset:
         """Return the instance rows of some bags, in order."""
         sizes = self.bag_offsets[bags + 1] - self.bag_offsets[bags]
         shifts = self.bag_offsets[bags] - (np.cumsum(sizes) - sizes)
-        return np.arange(int(sizes.sum())) + np.repeat(shifts, sizes)
+        return np.asarray(np.arange(sizes.sum()) + np.repeat(shifts, sizes))
 
     def bags_of(self, rows: Ints) -> Ints:
         """Return the bag that holds each instance row."""

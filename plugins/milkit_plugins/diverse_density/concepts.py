@@ -1,0 +1,78 @@
+"""What Diverse Density and EM-DD learn: one concept for each start."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from scipy.special import logsumexp
+
+import milkit
+from milkit.typing import Floats, Ints
+from milkit_plugins.diverse_density.geometry import Quadratic
+from milkit_plugins.diverse_density.likelihood import complement
+
+Combine: TypeAlias = Literal["best", "mean"]
+
+
+@dataclass
+class Concepts(milkit.Predictor):
+    """Every start's concept, in standardised units.
+
+    Attributes
+    ----------
+    points, scales
+        The h and s of each start.
+    history
+        Each start's NLDD before its first round and after each; NaN once it has stopped.
+    combine
+        Predict by the start with the least NLDD, or by the mean affinity of all.
+    real
+        Whether the affinity is itself the prediction. For classes, the score is its log-odds.
+    """
+
+    points: Annotated[Floats, "starts", "features"]
+    scales: Annotated[Floats, "starts", "features"]
+    history: Annotated[Floats, "starts", "rounds"]
+    combine: Combine
+    real: bool
+
+    @property
+    def nldd(self) -> Floats:
+        """Each start's final NLDD."""
+        last = np.isfinite(self.history).sum(axis=1) - 1
+        return self.history[np.arange(len(last)), last]
+
+    def log_affinities(self, data: milkit.Dataset) -> Floats:
+        """Return the (bags, starts) log-affinity of each bag's nearest instance."""
+        quadratic = Quadratic(self.points, self.scales)
+        return np.hstack(data.map_blocks(lambda block: _nearest(quadratic, block))).T
+
+    def scores(self, data: milkit.Dataset) -> Floats:
+        quadratic = Quadratic(self.points[self._voters], self.scales[self._voters])
+        return np.concatenate(data.map_blocks(lambda block: self._vote(_nearest(quadratic, block))))
+
+    def findings(self) -> milkit.Findings:
+        best = self.nldd.argmin()
+        weights = (self.scales[self._voters] ** 2).sum(axis=0)
+        how = "by the best" if self.combine == "best" else "by their mean affinity"
+        return milkit.Findings(
+            notes=[f"{len(self.points)} starts; least NLDD {self.nldd[best]:.4g}; predicts {how}."],
+            importance=weights / max(weights.sum(), 1e-300),
+            concept=self.points[best],
+            tolerance=np.sqrt(np.log(2)) / np.maximum(self.scales[best], 1e-12),
+            history=self.history,
+        )
+
+    @property
+    def _voters(self) -> Ints:
+        ranked = np.argsort(self.nldd, kind="stable")
+        return ranked[:1] if self.combine == "best" else ranked
+
+    def _vote(self, log_affinities: Floats) -> Floats:
+        log_p = np.asarray(logsumexp(log_affinities, axis=0)) - np.log(len(log_affinities))
+        return np.asarray(np.exp(log_p) if self.real else log_p - complement(log_p)[0])
+
+
+def _nearest(quadratic: Quadratic, block: milkit.Dataset) -> Floats:
+    scores = quadratic(block.instances[:])
+    return scores if block.is_table else np.maximum.reduceat(scores, block.bag_offsets[:-1], axis=1)

@@ -1,0 +1,75 @@
+"""EM-DD (Zhang and Goldman, 2001)."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+import milkit
+from milkit.typing import Count, Floats, Fraction
+from milkit_plugins.diverse_density.collapse import Collapsed
+from milkit_plugins.diverse_density.search import ConceptSearch
+
+
+@dataclass
+class EMDD(ConceptSearch):
+    """EM-DD: pick each bag's likeliest instance, fit the concept to those, and repeat.
+
+    A concept is a point h with scales s. An instance's affinity is p = exp(−Σ (s (x − h))²), a
+    bag's is that of its nearest instance, and NLDD = −Σ log Pr(label | p) over the bags.
+
+    Parameters
+    ----------
+    initializer
+        The instances to start from. The paper's are "bags" or, for real labels, "top-label".
+    likelihood
+        Pr = 1 − |label − p| ("linear") or exp(−(label − p)²) ("gaussian"). By default, linear for
+        classes and gaussian for real labels.
+    combine
+        Predict by the "best" start or the "mean" of all. By default, the mean for classes and
+        the best for real labels.
+    scale
+        Every s starts at `scale` / √features.
+    e_step, optimizer
+        The E-step, and what performs the M-step.
+    stop
+        "relative": when NLDD moves by less than `tolerance`, as in the paper's experiments.
+        "strict": when NLDD stops falling, as in its Figure 1.
+    rounds
+        The most rounds, under either rule.
+    """
+
+    name = "emdd"
+
+    e_step: milkit.EStep | str = "argmax"
+    optimizer: milkit.Optimizer | str = "lbfgs:iterations=5"
+    stop: Literal["relative", "strict"] = "relative"
+    tolerance: Fraction = 0.01
+    rounds: Count = 10
+
+    def search(self, data: milkit.Dataset, concepts: Floats) -> tuple[Floats, Floats]:
+        e_step = milkit.EStep.resolve(self.e_step)
+        optimizer = milkit.Optimizer.resolve(self.optimizer)
+        rows = np.empty((len(concepts), len(data), concepts.shape[1]), concepts.dtype)
+        bags = Collapsed(
+            rows, data.y.astype(rows.dtype), self.likelihood_for(data), self.unit(data)
+        )
+
+        history = [bags.expect(e_step, data, concepts)]
+        running = going = np.arange(len(concepts))
+        while len(running) and len(history) <= self.rounds:
+            proposed = bags.maximise(optimizer, concepts[running], going)
+            before, after = history[-1][running], bags.expect(e_step, data, proposed)
+            if self.stop == "strict":
+                accepted = moving = after < before
+            else:
+                accepted = np.isfinite(after)
+                moving = accepted & (abs(after - before) > self.tolerance * before)
+            concepts[running[accepted]] = proposed[accepted]
+            history.append(np.full_like(history[0], np.nan))
+            history[-1][running[accepted]] = after[accepted]
+            running, going = running[moving], np.flatnonzero(moving)
+        return concepts, np.column_stack(history)
+
+    def bytes_per_start(self, data: milkit.Dataset) -> int:
+        return super().bytes_per_start(data) + 8 * len(data) * (data.n_features + 4)
