@@ -1,1 +1,5 @@
-__all__: list[str] = []
+"""Readers of the files that users bring."""
+
+from milkit_plugins.readers.first import First
+
+__all__ = ["First"]
