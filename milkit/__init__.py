@@ -32,6 +32,7 @@ from milkit.workers import map_batches, use_cluster
 
 if TYPE_CHECKING:
     from milkit.estimator import Estimator, create
+    from milkit.evaluation.comparison import Comparison, compare
     from milkit.evaluation.tuning import tune
     from milkit.evaluation.validation import Evaluation, evaluate
     from milkit.storage.model_file import load_model, save_model
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Bag",
     "BagKernel",
+    "Comparison",
     "Dataset",
     "EStep",
     "Estimator",
@@ -59,6 +61,7 @@ __all__ = [
     "ReadOptions",
     "Reader",
     "Selector",
+    "compare",
     "create",
     "evaluate",
     "generate",
@@ -82,6 +85,8 @@ __all__ = [
 _DEFERRED = {
     "Estimator": "estimator",
     "create": "estimator",
+    "Comparison": "evaluation.comparison",
+    "compare": "evaluation.comparison",
     "tune": "evaluation.tuning",
     "Evaluation": "evaluation.validation",
     "evaluate": "evaluation.validation",

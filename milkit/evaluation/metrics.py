@@ -14,19 +14,25 @@ def measure(coding: LabelCoding, labels: Array, scores: Floats) -> dict[str, flo
         error = float(np.mean((scores - truth) ** 2))
         return {"mse": error, "rmse": error**0.5, "spearman": _spearman(truth, scores)}
     columns = zip(coding.targets(labels).T, scores.reshape(len(scores), -1).T, strict=True)
-    areas = [_auc(target == 1, column) for target, column in columns if np.ptp(target)]
+    areas = [auc(target == 1, column) for target, column in columns if np.ptp(target)]
     return {
         "accuracy": float(np.mean(coding.decide(scores) == truth)),
         "auc": float(np.mean(areas)) if areas else np.nan,
     }
 
 
-def confusion(classes: Array, truth: Array, predicted: Array) -> Ints:
+def confusion(coding: LabelCoding, labels: Array, scores: Floats) -> Ints:
     """Count bags by true class, in rows, and predicted class, in columns."""
+    classes, truth, predicted = (
+        np.asarray(coding.classes),
+        coding.respell(labels),
+        coding.decide(scores),
+    )
     return np.array(truth == classes[:, None], np.int64) @ np.array(predicted[:, None] == classes)
 
 
-def _auc(positive: Array, scores: Floats) -> float:
+def auc(positive: Array, scores: Floats) -> float:
+    """Return the chance that a positive bag outscores a negative one; a tie counts as half."""
     n_positive = positive.sum()
     wins = rankdata(scores)[positive].sum() - n_positive * (n_positive + 1) / 2
     return float(wins / (n_positive * (len(scores) - n_positive)))

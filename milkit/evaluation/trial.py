@@ -8,18 +8,17 @@ from sklearn.base import clone
 
 from milkit.data.dataset import Dataset
 from milkit.estimator import Estimator, training_of
-from milkit.evaluation.metrics import measure
-from milkit.typing import Array
+from milkit.evaluation.metrics import confusion, measure
+from milkit.typing import Ints
 
 
 @dataclass
 class Trial:
-    """The held-out bags' labels, predictions and metrics, and the time that the fit took."""
+    """The metrics of the held-out bags, the time that the fit took and, for classes, counts."""
 
-    truth: Array
-    predicted: Array
     metrics: dict[str, float]
     seconds: float
+    confusion: Ints | None
 
 
 def run_trial(
@@ -33,5 +32,5 @@ def run_trial(
     fitted = fit(clone(model), train) if fit else clone(model).fit(train)
     seconds = time.perf_counter() - began
     coding, scores = training_of(fitted).coding, fitted.bag_scores(test)
-    metrics = measure(coding, labels, scores)
-    return Trial(coding.respell(labels), coding.decide(scores), metrics, seconds)
+    counts = None if coding.classes is None else confusion(coding, labels, scores)
+    return Trial(measure(coding, labels, scores), seconds, counts)

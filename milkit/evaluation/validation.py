@@ -1,5 +1,6 @@
 """An honest estimate of how a model will do: by cross-validation, or on a test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,12 +10,12 @@ from sklearn.base import clone
 
 from milkit.configurable import check_params
 from milkit.data.dataset import Dataset
-from milkit.data.inputs import as_dataset
+from milkit.data.inputs import as_dataset, fingerprint, match_features
 from milkit.data.labels import LabelCoding
+from milkit.errors import MilkitError, listing, warn
 from milkit.estimator import Estimator
 from milkit.evaluation import tuning
-from milkit.evaluation.folds import Split, make_folds
-from milkit.evaluation.metrics import confusion
+from milkit.evaluation.folds import Split, group_column, make_folds
 from milkit.evaluation.trial import Trial, run_trial
 from milkit.progress import progress
 from milkit.typing import Floats, Ints
@@ -79,16 +80,36 @@ def evaluate(
     n_jobs
         Worker processes. Results do not depend on it.
     """
-    check_params(model)
     data = labelled_for(model, data)
-    coding = LabelCoding.fit(data.y, data.task or "classification", model.positive)
-    splits = [None] * repeats if test else make_folds(data, folds, repeats, seed, group_by)
+    coding = coding_for(model, data)
+    if test is None:
+        splits: Sequence[Split | None] = make_folds(data, folds, repeats, seed, group_by)
+    else:
+        _check_test(data, test, coding, group_by)
+        splits = [None] * max(repeats, 1)
     run = partial(run_fold, model, data, test=test, tune=tune, group_by=group_by, seed=seed)
     trials = []
     with progress("Evaluating", len(splits)) as advance:
         for trial in map_workers(run, list(enumerate(splits)), n_jobs):
             trials.append(trial)
             advance(1)
+    return summarize(trials, coding)
+
+
+def labelled_for(model: Estimator, data: Dataset) -> Dataset:
+    """Return the data with the task that the model will see in it, which decides how to fold it."""
+    only_real = model.tasks == ("regression",)
+    return as_dataset(data, task=model.task or ("regression" if only_real else None))
+
+
+def coding_for(model: Estimator, data: Dataset) -> LabelCoding:
+    """Return the coding that every fold will learn, or refuse the model before any is run."""
+    check_params(model)
+    return LabelCoding.fit(data.y, data.task or "classification", model.positive)
+
+
+def summarize(trials: Sequence[Trial], coding: LabelCoding) -> Evaluation:
+    """Gather the trials of one model."""
     result = Evaluation(
         {name: np.array([t.metrics[name] for t in trials]) for name in trials[0].metrics},
         np.array([trial.seconds for trial in trials]),
@@ -96,15 +117,23 @@ def evaluate(
     if coding.classes is not None:
         result.classes = coding.classes.tolist()
         result.positive = None if coding.positive is None else coding.concerns[0]
-        result.confusion = np.sum(
-            [confusion(coding.classes, trial.truth, trial.predicted) for trial in trials], axis=0
-        )
+        result.confusion = np.array([trial.confusion for trial in trials]).sum(axis=0)
     return result
 
 
-def labelled_for(model: Estimator, data: Dataset) -> Dataset:
-    """Return the data with the task that the model is set to, which decides how to fold it."""
-    return as_dataset(data, task=model.task)
+def _check_test(data: Dataset, test: Dataset, coding: LabelCoding, group_by: str | None) -> None:
+    """Refuse a test set that cannot be judged, and warn of one that would flatter the model."""
+    try:
+        coding.respell(test.y)
+        matched = match_features(test, data.feature_names, data.n_features)
+    except MilkitError as error:
+        raise MilkitError(f"In the test set: {error}") from error
+    if data.n_instances == test.n_instances and fingerprint(matched) == fingerprint(data):
+        warn("The test set is the training set, so these figures are optimistic.")
+    if group_by is not None:
+        trained, tested = (map(str, group_column(part, group_by)) for part in (data, test))
+        if shared := sorted(set(trained) & set(tested)):
+            warn(f"The {group_by} {listing(shared)} is in both the training and the test set.")
 
 
 def run_fold(
