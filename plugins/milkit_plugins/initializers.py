@@ -1,6 +1,7 @@
 """Initializers: which instances a search starts from."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,11 +25,18 @@ def _sample(rows: Ints, count: int, rng: np.random.Generator) -> Ints:
     return rng.choice(rows, min(count, len(rows)), replace=False)
 
 
+def _farthest(data: Dataset, bag: int) -> int:
+    instances = data[bag].instances
+    return int(np.vecdot(instances, instances).argmax())
+
+
 @dataclass
 class Spread(milkit.Initializer):
     """At most `count` instances, spread over as many positive bags as possible.
 
-    For real labels, the bags with the highest labels come first.
+    Every second bag leads with its most unusual instance, the farthest from the mean of the data:
+    in a large bag, chance alone would rarely hit on a rare key instance. The rest are drawn at
+    random. For real labels, the bags with the highest labels come first.
     """
 
     name = "spread"
@@ -41,8 +49,11 @@ class Spread(milkit.Initializer):
         sizes = data.bag_sizes[bags]
         rows = data.rows_of(bags)
         owners = np.repeat(np.arange(len(bags)), sizes)
-        shuffled = rows[np.argsort(owners + rng.random(len(rows)), kind="stable")]
-        turns = np.arange(len(rows)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        order, ends = rng.random(len(rows)), np.cumsum(sizes)
+        for turn, unusual in enumerate(milkit.map_threads(partial(_farthest, data), list(bags[1::2]))):
+            order[ends[2 * turn] + unusual] = -1
+        shuffled = rows[np.lexsort((order, owners))]
+        turns = np.arange(len(rows)) - np.repeat(ends - sizes, sizes)
         return shuffled[np.argsort(turns, kind="stable")[: self.count]]
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
-from scipy.special import logsumexp
 
 import milkit
 from milkit.typing import Floats, Ints
 from milkit_plugins.diverse_density.geometry import Quadratic
 from milkit_plugins.diverse_density.likelihood import complement
+from milkit_plugins.diverse_density.pooling import POOLS, Pooling
 
 Combine: TypeAlias = Literal["best", "mean"]
 
@@ -24,6 +24,8 @@ class Concepts(milkit.Predictor):
         The h and s of each start.
     history
         Each start's NLDD before its first round and after each; NaN once it has stopped.
+    pooling
+        How a bag's affinity comes from its instances': as it did in training.
     combine
         Predict by the start with the least NLDD, or by the mean affinity of all.
     real
@@ -33,6 +35,7 @@ class Concepts(milkit.Predictor):
     points: Annotated[Floats, "starts", "features"]
     scales: Annotated[Floats, "starts", "features"]
     history: Annotated[Floats, "starts", "rounds"]
+    pooling: Pooling
     combine: Combine
     real: bool
 
@@ -43,13 +46,18 @@ class Concepts(milkit.Predictor):
         return self.history[np.arange(len(last)), last]
 
     def log_affinities(self, data: milkit.Dataset) -> Floats:
-        """Return the (bags, starts) log-affinity of each bag's nearest instance."""
+        """Return the (bags, starts) log-affinity of each bag."""
         quadratic = Quadratic(self.points, self.scales)
-        return np.hstack(data.map_blocks(lambda block: _nearest(quadratic, block))).T
+        return np.hstack(data.map_blocks(lambda block: self._pool(quadratic, block)[0])).T
 
     def scores(self, data: milkit.Dataset) -> Floats:
         quadratic = Quadratic(self.points[self._voters], self.scales[self._voters])
-        return np.concatenate(data.map_blocks(lambda block: self._vote(_nearest(quadratic, block))))
+
+        def vote(block: milkit.Dataset) -> Floats:
+            log_p, log_q = map(_log_mean, self._pool(quadratic, block))
+            return np.exp(log_p) if self.real else log_p - log_q
+
+        return np.concatenate(data.map_blocks(vote))
 
     def findings(self) -> milkit.Findings:
         best = self.nldd.argmin()
@@ -68,11 +76,16 @@ class Concepts(milkit.Predictor):
         ranked = np.argsort(self.nldd, kind="stable")
         return ranked[:1] if self.combine == "best" else ranked
 
-    def _vote(self, log_affinities: Floats) -> Floats:
-        log_p = np.asarray(logsumexp(log_affinities, axis=0)) - np.log(len(log_affinities))
-        return np.asarray(np.exp(log_p) if self.real else log_p - complement(log_p)[0])
+    def _pool(self, quadratic: Quadratic, block: milkit.Dataset) -> tuple[Floats, Floats]:
+        """Return the (starts, bags) values of log P and of log(1 − P)."""
+        scores = quadratic(block.instances[:])
+        if not block.is_table:
+            if self.pooling != "max":
+                return POOLS[self.pooling](scores, block.bag_offsets)[:2]
+            scores = np.maximum.reduceat(scores, block.bag_offsets[:-1], axis=1)
+        return scores, complement(scores)[0]
 
 
-def _nearest(quadratic: Quadratic, block: milkit.Dataset) -> Floats:
-    scores = quadratic(block.instances[:])
-    return scores if block.is_table else np.maximum.reduceat(scores, block.bag_offsets[:-1], axis=1)
+def _log_mean(logs: Floats) -> Floats:
+    highest = logs.max(axis=0)
+    return np.asarray(highest + np.log(np.exp(logs - highest).mean(axis=0)))

@@ -1,6 +1,7 @@
 """Diverse Density (Maron and Lozano-Pérez, 1998)."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -28,11 +29,13 @@ class DD(ConceptSearch):
 
     name = "dd"
 
-    pooling: Pooling | None = None
+    pooling: Literal["noisy-or", "softmax"] | None = None
     optimizer: milkit.Optimizer | str = "lbfgs:iterations=50"
 
     def search(self, data: milkit.Dataset, concepts: Floats) -> tuple[Floats, Floats]:
-        pooling = self.pooling or ("softmax" if data.task == "regression" else "noisy-or")
-        nldd = Pooled(data, pooling, self.likelihood_for(data), self.unit(data))
+        nldd = Pooled(data, self.pooling_for(data), self.likelihood, self.unit(data))
         found = milkit.Optimizer.resolve(self.optimizer).checked(nldd, concepts)
         return found, np.column_stack([nldd(concepts)[0], nldd(found)[0]])
+
+    def pooling_for(self, data: milkit.Dataset) -> Pooling:
+        return self.pooling or ("softmax" if data.task == "regression" else "noisy-or")

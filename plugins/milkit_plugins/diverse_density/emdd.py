@@ -23,8 +23,7 @@ class EMDD(ConceptSearch):
     initializer
         The instances to start from. The paper's are "bags" or, for real labels, "top-label".
     likelihood
-        Pr = 1 − |label − p| ("linear") or exp(−(label − p)²) ("gaussian"). By default, linear for
-        classes and gaussian for real labels.
+        Pr = 1 − |label − p| ("linear") or exp(−(label − p)²) ("gaussian").
     combine
         Predict by the "best" start or the "mean" of all. By default, the mean for classes and
         the best for real labels.
@@ -51,9 +50,7 @@ class EMDD(ConceptSearch):
         e_step = milkit.EStep.resolve(self.e_step)
         optimizer = milkit.Optimizer.resolve(self.optimizer)
         rows = np.empty((len(concepts), len(data), concepts.shape[1]), concepts.dtype)
-        bags = Collapsed(
-            rows, data.y.astype(rows.dtype), self.likelihood_for(data), self.unit(data)
-        )
+        bags = Collapsed(rows, data.y.astype(rows.dtype), self.likelihood, self.unit(data))
 
         history = [bags.expect(e_step, data, concepts)]
         running = going = np.arange(len(concepts))

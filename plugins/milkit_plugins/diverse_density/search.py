@@ -12,6 +12,7 @@ import milkit
 from milkit.typing import Floats, Ints, Positive
 from milkit_plugins.diverse_density.concepts import Combine, Concepts
 from milkit_plugins.diverse_density.likelihood import Likelihood
+from milkit_plugins.diverse_density.pooling import Pooling
 
 _BATCH = 64  # enough starts for the matrix products to run at full speed
 
@@ -23,7 +24,7 @@ class ConceptSearch(milkit.Estimator):
     predictor = Concepts
 
     initializer: milkit.Initializer | str = "spread"
-    likelihood: Likelihood | None = None
+    likelihood: Likelihood = "gaussian"
     combine: Combine | None = None
     scale: Positive = 1.3
 
@@ -52,7 +53,9 @@ class ConceptSearch(milkit.Estimator):
             history[start, : len(past)] = past
         real = data.task == "regression"
         combine = self.combine or ("best" if real else "mean")
-        return Concepts(points, abs(scales) * self.unit(data), history, combine, real)
+        return Concepts(
+            points, abs(scales) * self.unit(data), history, self.pooling_for(data), combine, real
+        )
 
     def grid(self, data: milkit.Dataset) -> dict[str, Sequence[Any]]:
         return {"scale": [1.3, 0.65, 2.6], "combine": ["mean", "best"]}
@@ -61,9 +64,9 @@ class ConceptSearch(milkit.Estimator):
         """Return the initial scale, at which typical distances are of order 1 in any dimension."""
         return float(self.scale / np.sqrt(data.n_features))
 
-    def likelihood_for(self, data: milkit.Dataset) -> Likelihood:
-        """Return the likelihood that was asked for, or the one that suits the labels."""
-        return self.likelihood or ("gaussian" if data.task == "regression" else "linear")
+    def pooling_for(self, data: milkit.Dataset) -> Pooling:
+        """Return how a bag's affinity comes from those of its instances."""
+        return "max"
 
     def _search_from(self, data: milkit.Dataset, rows: Ints) -> tuple[Floats, Floats]:
         points = data.instances[rows]
