@@ -11,6 +11,7 @@ import click
 from milkit.cli.compare import compare
 from milkit.cli.convert import convert
 from milkit.cli.evaluate import evaluate
+from milkit.cli.explain import explain
 from milkit.cli.fit import fit
 from milkit.cli.generate import generate
 from milkit.cli.info import info
@@ -52,7 +53,7 @@ def _plain_warnings() -> Iterator[None]:
 @click.group(
     name="milkit",
     cls=_Milkit,
-    commands=[compare, convert, evaluate, fit, generate, info, plugins, predict],
+    commands=[compare, convert, evaluate, explain, fit, generate, info, plugins, predict],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--plugin", "files", multiple=True, metavar="FILE.py", help="Load a plugin file.")

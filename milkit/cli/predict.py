@@ -7,7 +7,6 @@ import click
 
 from milkit.cli import options, output
 from milkit.cli.reading import Reading, reading_options
-from milkit.predictions import bag_table, instance_table
 from milkit.spreadsheet import write_csv
 from milkit.storage.atomic import atomic_path
 
@@ -24,12 +23,14 @@ def predict(
 ) -> None:
     """Predict each bag's label and key instance, as CSV."""
     import milkit
+    from milkit.predictions import Predictions
 
     output.check_output(target, model_path, source, reading.given.get("labels"))
     model = milkit.load_model(model_path).set_params(n_jobs=jobs)
     data = reading.for_model(source, model)
     with milkit.progress("Predicting"):
-        table = (instance_table if instances else bag_table)(model, data)
+        predictions = Predictions.of(model, data)
+        table = predictions.instance_table() if instances else predictions.bag_table()
     rows = chain([table], zip(*table.values(), strict=True))
     if target is None:
         write_csv(sys.stdout, rows)
