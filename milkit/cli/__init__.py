@@ -17,6 +17,7 @@ from milkit.cli.generate import generate
 from milkit.cli.info import info
 from milkit.cli.plugins import plugins
 from milkit.cli.predict import predict
+from milkit.cli.update import update
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.progress import show_progress
 from milkit.registry import load_plugin
@@ -53,7 +54,7 @@ def _plain_warnings() -> Iterator[None]:
 @click.group(
     name="milkit",
     cls=_Milkit,
-    commands=[compare, convert, evaluate, explain, fit, generate, info, plugins, predict],
+    commands=[compare, convert, evaluate, explain, fit, generate, info, plugins, predict, update],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--plugin", "files", multiple=True, metavar="FILE.py", help="Load a plugin file.")

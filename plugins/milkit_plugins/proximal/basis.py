@@ -75,7 +75,7 @@ def roughness(gram: Floats) -> Floats:
 def summarise(
     kernel: Kernel, basis: Dataset, data: Dataset, moments: Callable[[Floats, Floats], Floats]
 ) -> tuple[Floats, Floats]:
-    """Return the sum of ``moments(φ, y)`` over the data, and R, for a kernel anchored on `basis`."""
+    """Return the sum of ``moments(φ, y)`` over the data, and R. The kernel is anchored already."""
     gram = kernel.columns(basis)
     total = moments(expand(gram), data.y) if basis is data else sum_moments(kernel, data, moments)
     if not np.isfinite(total).all():

@@ -14,7 +14,7 @@ from milkit_plugins.proximal.basis import choose_landmarks, make_basis, sum_mome
 from milkit_plugins.proximal.eigenproblems import Spectrum, class_moments
 from milkit_plugins.proximal.kernel_method import KernelMethod
 from milkit_plugins.proximal.screening import screened
-from milkit_plugins.proximal.surfaces import Surfaces, held_together
+from milkit_plugins.proximal.surfaces import Surfaces, joined
 
 _DEFAULT_DELTA = {"spectral": 1.0, "surfaces": 1e-3}
 _DELTAS = {"spectral": (1.0, 0.1, 10.0, 0.01), "surfaces": (1e-3, 1e-2, 1e-4, 0.1, 1e-5)}
@@ -48,9 +48,7 @@ class ProximalClassifier(KernelMethod):
     def relearn(self, known: Surfaces, data: Dataset, rng: np.random.Generator) -> Surfaces:
         if known.held is not None:
             ids = np.concatenate([known.held.bag_ids, data.bag_ids])
-            return self._learn(
-                held_together(known.held, data), ids, known.chosen, known.kernel, rng
-            )
+            return self._learn(joined(known.held, data), ids, known.chosen, known.kernel, rng)
         assert known.moments is not None
         assert known.roughness is not None
         view = screened(data, known.chosen)
@@ -81,7 +79,7 @@ class ProximalClassifier(KernelMethod):
             model.kept = ids[landmarks].tolist()
         grows = landmarks is None and len(basis) == len(data)
         if grows and data.n_instances * data.n_features <= _VALUES_HELD:
-            model.held = held_together(data)
+            model.held = joined(data)
         else:
             model.moments, model.roughness = moments, r
         return model

@@ -63,7 +63,7 @@ class Surfaces(milkit.Predictor):
         return found
 
 
-def held_together(*parts: Dataset) -> Dataset:
+def joined(*parts: Dataset) -> Dataset:
     """Return the labelled bags of some Datasets, in memory, without their ids and columns."""
     instances = np.concatenate([part.instances[:] for part in parts])
     offsets = np.cumsum(np.concatenate([[0], *(part.bag_sizes for part in parts)]))
