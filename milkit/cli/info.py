@@ -1,17 +1,14 @@
 """``milkit info``."""
 
-from typing import Any
-
 import click
 import numpy as np
 
-from milkit import annotations
 from milkit.cli import output
 from milkit.cli.reading import Reading, reading_options
 from milkit.data.dataset import Dataset
 from milkit.errors import listing
 from milkit.storage import guard
-from milkit.storage.manifest import read_manifest
+from milkit.storage.manifest import open_model, spell
 
 
 @click.command()
@@ -42,14 +39,13 @@ def _data_facts(source: str, data: Dataset) -> dict[str, object]:
 
 def _model_facts(source: str) -> dict[str, object]:
     """Describe a model from its manifest alone, so that its plugins need not be installed."""
-    with guard.open_hdf5(source, guard.MODEL) as file:
-        manifest = read_manifest(file)
+    with open_model(source) as (file, manifest):
         algorithm, training = manifest["algorithm"], manifest["training"]
         coding = training["coding"]["record"]
         facts: dict[str, object] = {
             "Model": f"{source}, format {guard.read_attribute(file, 'format_version')}",
-            "Algorithm": f"{algorithm['name']}, from {_provider(algorithm)}",
-            "Parameters": "\n".join(f"{k}={_spell(v)}" for k, v in algorithm["params"].items()),
+            "Algorithm": "{name}, from {distribution} {version}".format_map(algorithm).strip(),
+            "Parameters": "\n".join(f"{k}={spell(v)}" for k, v in algorithm["params"].items()),
             "Features": training["n_features"],
             "Labels": f"real values from {coding['low']:.4g} to {coding['high']:.4g}",
             "Positive class": None,
@@ -61,18 +57,3 @@ def _model_facts(source: str) -> dict[str, object]:
             facts["Labels"] = listing(classes)
             facts["Positive class"] = dict(enumerate(classes)).get(coding["positive"])
         return facts
-
-
-def _provider(component: dict[str, Any]) -> str:
-    return f"{component['distribution']} {component['version']}".strip()
-
-
-def _spell(value: Any) -> str:
-    match value:
-        case {"component": {"name": name, "params": dict(params)} as component}:
-            settings = ",".join(f"{key}={_spell(inner)}" for key, inner in params.items())
-            provider = "" if component["distribution"] == "milkit" else f" ({_provider(component)})"
-            return f"{name}:{settings}".rstrip(":") + provider
-        case {"tuple": list(items)}:
-            return annotations.spell([_spell(item) for item in items])
-    return annotations.spell(value)

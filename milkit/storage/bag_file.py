@@ -4,8 +4,13 @@ from os import PathLike
 from pathlib import Path
 
 from milkit.data.dataset import Bag, Dataset
+from milkit.memory import require_memory
 from milkit.storage import guard
-from milkit.storage.dataset_file import read_instance_details, write_instance_entries
+from milkit.storage.dataset_file import (
+    bytes_beside_instances,
+    read_instance_details,
+    write_instance_entries,
+)
 from milkit.storage.writing import create_file, write_attribute
 
 
@@ -21,6 +26,7 @@ def save_bag(bag: Bag, path: str | PathLike[str]) -> None:
 def load_bag(path: str | PathLike[str]) -> Dataset:
     """Read a Bag file, as a Dataset of one bag."""
     with guard.open_hdf5(path, guard.BAG) as file:
+        require_memory(bytes_beside_instances(file), "Holding its ids and columns")
         instances = guard.read_array(file, "instances")
         bag_id, label = guard.read_attribute(file, "bag_id"), guard.read_attribute(file, "label")
         return Dataset(

@@ -12,8 +12,9 @@ import numpy as np
 from milkit.errors import MilkitError
 from milkit.progress import progress
 from milkit.storage.atomic import atomic_path
-from milkit.storage.guard import FORMAT_VERSION, MAX_TEXT_BYTES
+from milkit.storage.guard import FORMAT_VERSION
 
+MAX_TEXT_BYTES = 4096
 _CHUNK_BYTES = 2**18
 _CHUNKS_PER_WRITE = 32
 
@@ -21,11 +22,12 @@ _CHUNKS_PER_WRITE = 32
 @contextmanager
 def create_file(path: str | PathLike[str], file_format: str) -> Iterator[h5py.File]:
     """Yield a new file of one of milkit's formats, which replaces `path` once it is whole."""
-    # The 1.8 layout checksums metadata and opens everywhere. Without a chunk cache, a full disk
+    # The 1.10 layout is the first to checksum the chunk index. In older ones a flipped address can
+    # point at padding, and zeros pass Fletcher's checksum. Without a chunk cache, a full disk
     # raises at the write rather than crashing HDF5 at the close.
     with (
         atomic_path(path) as temporary,
-        h5py.File(temporary, "w-", libver=("v108", "v108"), rdcc_nbytes=0) as file,
+        h5py.File(temporary, "w-", libver=("v110", "v110"), rdcc_nbytes=0) as file,
     ):
         write_attribute(file, "format", file_format)
         write_attribute(file, "format_version", FORMAT_VERSION)
@@ -66,11 +68,13 @@ def write_array(group: h5py.Group, name: str, values: Any) -> None:
 
 def write_columns(group: h5py.Group, name: str, columns: dict[str, Any]) -> None:
     """Write named columns as a group, unless there are none."""
-    for column, values in columns.items():
-        write_array(group.require_group(name), escape_name(column), values)
+    if columns:
+        folder = group.create_group(name, track_order=True)
+        for column, values in columns.items():
+            write_array(folder, _escape(column), values)
 
 
-def escape_name(name: str) -> str:
+def _escape(name: str) -> str:
     """Percent-encode what HDF5 would read as a path."""
     if not name:
         raise MilkitError("A column has an empty name. Give it one.")
