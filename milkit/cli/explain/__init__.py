@@ -39,12 +39,13 @@ def explain(
     data = None if source is None else reading.for_model(source, model)
     with milkit.progress("Explaining"):
         explanation = Explanation.of(model_path, model, source, data, top)
-    output.print_facts(explanation.facts | explanation.metrics | {"Caution": explanation.caution})
-    for section in explanation.sections:
-        click.echo(f"\n{section.text()}")
-    if target is not None:
+    if target is not None:  # first, so that the page survives a pipe into `head`
         from milkit.cli.explain.page import render
 
         with milkit.progress("Drawing"), atomic_path(target) as path:
             path.write_text(render(explanation), encoding="utf-8")
-        click.echo(f"\nPage: {target}")
+    output.print_facts(
+        explanation.facts | explanation.metrics | {"Caution": explanation.caution, "Page": target}
+    )
+    for section in explanation.sections:
+        click.echo(f"\n{section.text()}")

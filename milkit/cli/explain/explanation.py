@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import joblib
+
 from milkit import annotations
 from milkit.cli import output
 from milkit.cli.explain.sections import Section, bag_section, finding_sections
@@ -28,7 +30,6 @@ _OTHER_DATA = (
 class Lesson(NamedTuple):
     """What one of a model's predictors learnt."""
 
-    title: str
     found: Findings
     sections: list[Section]
 
@@ -51,8 +52,7 @@ class Explanation:
         cls, path: str, model: Estimator, source: str | None, data: Dataset | None, top: int | None
     ) -> "Explanation":
         """Explain the model at `path`, on the data read from `source`."""
-        lessons = _lessons(model, top)
-        explanation = cls(model, _model_facts(path, model, len(lessons)), lessons, top)
+        explanation = cls(model, _model_facts(path, model), _lessons(model, top), top)
         if data is not None:
             explanation.facts["Data"] = f"{printable(source)}: {output.describe_size(data)}"
             explanation._predict(_with_known_labels(model, data))
@@ -83,16 +83,22 @@ class Explanation:
 
 
 def _lessons(model: Estimator, top: int | None) -> list[Lesson]:
-    training = training_of(model)
-    pairs = list(zip(training.coding.concerns, model.findings(), strict=True))
-    lessons = []
-    for label, found in pairs[: max(top or 0, _CLASSES_SHOWN)]:
-        title = f"What marks {printable(label)} out" if len(pairs) > 1 else "What was learnt"
-        lessons.append(Lesson(title, found, finding_sections(title, found, training, top)))
+    """Return a lesson for each class, or just one where they would all say the same."""
+    training, findings = training_of(model), model.findings()
+    titles = [f"What marks out the class {printable(c)}" for c in training.coding.concerns]
+    if len({joblib.hash(found) for found in findings}) == 1:
+        titles = ["What was learnt"]
+    lessons = [
+        Lesson(found, finding_sections(title, found, training, top))
+        for title, found in zip(titles[: max(top or 0, _CLASSES_SHOWN)], findings, strict=False)
+    ]
+    if len(lessons) < len(titles):
+        note = f"{len(lessons)} of the {len(titles)} are explained; --top {len(titles)} shows all."
+        lessons.append(Lesson(Findings(), [Section("The other classes", [note])]))
     return lessons
 
 
-def _model_facts(path: str, model: Estimator, classes_shown: int) -> dict[str, str]:
+def _model_facts(path: str, model: Estimator) -> dict[str, str]:
     training = training_of(model)
     coding, defaults = training.coding, _settings(type(model)())
     changed = [f"{k}={v}" for k, v in _settings(model).items() if v != defaults.get(k)]
@@ -100,8 +106,6 @@ def _model_facts(path: str, model: Estimator, classes_shown: int) -> dict[str, s
         labels = f"real values from {coding.low:.4g} to {coding.high:.4g}"
     else:
         labels = listing(coding.classes, _CLASSES_SHOWN)
-    if classes_shown < len(coding.concerns):
-        labels += f"; {classes_shown} are explained, and --top {len(coding.concerns)} explains all"
     return {
         "Model": f"{printable(path)}: {model.name}, on {training.n_features:,} features",
         "Settings": printable(", ".join(changed)),

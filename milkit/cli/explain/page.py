@@ -52,8 +52,8 @@ def _add_predictions(main: Element, explanation: Explanation) -> None:
     _add_pairs(main, explanation.metrics, "metrics")
     _add_pictures(main, pictures.of_predictions(predictions))
     if found := pictures.heat_maps(predictions, explanation.top):
-        note, scale, maps = found
-        _add_section(main, Section("Heat maps", [note]), "h2")
+        heading, scale, maps = found
+        _add_section(main, heading, "h2")
         _add_image(_add(main, "div", style="scale"), scale, "The colour of each instance score")
         _add_pictures(main, maps, "pictures small")
 

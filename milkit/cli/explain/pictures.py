@@ -13,7 +13,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from milkit.cli.explain.sections import FEATURES_SHOWN
+from milkit.cli.explain.sections import FEATURES_SHOWN, Section
 from milkit.estimator import Training
 from milkit.plot import findings, maps, quality
 from milkit.predictions import Predictions
@@ -72,8 +72,10 @@ def of_predictions(predictions: Predictions) -> Iterator[Picture]:
         yield Picture(title, caption, _svg(partial(plot, predictions=predictions)))
 
 
-def heat_maps(predictions: Predictions, top: int | None) -> tuple[str, bytes, list[Picture]] | None:
-    """Return a note, a colour scale, and maps of bags spread evenly through the ranking."""
+def heat_maps(
+    predictions: Predictions, top: int | None
+) -> tuple[Section, bytes, list[Picture]] | None:
+    """Return a heading, a colour scale, and maps of bags spread evenly through the ranking."""
     data = predictions.data
     if data.is_table or maps.coordinates(data[:1]) is None:
         return None
@@ -87,13 +89,17 @@ def heat_maps(predictions: Predictions, top: int | None) -> tuple[str, bytes, li
         rows = slice(*shown.data.bag_offsets[bag : bag + 2])
         draw = partial(maps.heat_map, places=places[rows], scores=scores[rows], span=span)
         pictures.append(Picture(printable(name), _verdict(shown, bag), _svg(draw, (2.3, 2.3))))
-    note = "Each tile is an instance, and the ring marks the key instance."
+    notes = ["Each tile is an instance, and the ring marks the key instance."]
     if count < len(data):
-        note += (
-            f" {count:,} of {len(data):,} bags are shown, spread from the highest score to the "
+        notes.append(
+            f"{count:,} of {len(data):,} bags are shown, spread from the highest score to the "
             f"lowest; --top {len(data)} shows all."
         )
-    return note, _svg(partial(_colour_scale, span=span), (4.2, 0.62)), pictures
+    return (
+        Section("Heat maps", notes),
+        _svg(partial(_colour_scale, span=span), (4.2, 0.62)),
+        pictures,
+    )
 
 
 def _verdict(shown: Predictions, bag: int) -> str:
@@ -104,7 +110,9 @@ def _verdict(shown: Predictions, bag: int) -> str:
 
 def _colour_scale(ax: Axes, span: tuple[float, float]) -> None:
     colours = ScalarMappable(Normalize(*span), maps.HEAT)
-    ax.figure.colorbar(colours, cax=ax, orientation="horizontal", label="Instance score")
+    ax.figure.colorbar(
+        colours, cax=ax, orientation="horizontal", extend="min", label="Instance score"
+    )
 
 
 def _svg(draw: Callable[[Axes], object], size: tuple[float, float] = (4.6, 3.8)) -> bytes:
