@@ -19,14 +19,18 @@ from milkit.components import (
 )
 from milkit.data.dataset import Bag, Dataset
 from milkit.data.generators import generate
+from milkit.data.hdf5_matrix import hdf5_matrix
 from milkit.data.lazy import LazyInstances
 from milkit.data.reading import Reader, ReadOptions, read
+from milkit.data.rows import group_rows
+from milkit.data.writing import write
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.hookspecs import hookimpl
 from milkit.memory import memory_budget, require_memory, use_memory
 from milkit.predictor import Findings, Predictor
 from milkit.progress import progress
 from milkit.registry import load_plugin
+from milkit.spreadsheet import protect_cell
 from milkit.threads import map_threads
 from milkit.workers import map_batches, use_cluster
 
@@ -65,6 +69,8 @@ __all__ = [
     "create",
     "evaluate",
     "generate",
+    "group_rows",
+    "hdf5_matrix",
     "hookimpl",
     "load_model",
     "load_plugin",
@@ -72,6 +78,7 @@ __all__ = [
     "map_threads",
     "memory_budget",
     "progress",
+    "protect_cell",
     "read",
     "require_memory",
     "save_model",
@@ -79,6 +86,7 @@ __all__ = [
     "typing",
     "use_cluster",
     "use_memory",
+    "write",
 ]
 
 # These modules load scikit-learn, which takes most of a second and which reading does not need.

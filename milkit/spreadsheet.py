@@ -15,11 +15,6 @@ def protect_cell(text: str) -> str:
     return f"'{text}" if risky and not isinstance(label_key(text), float) else text
 
 
-def restore_cell(text: str) -> str:
-    """Undo `protect_cell`."""
-    return text[1:] if text.startswith("'") and protect_cell(text[1:]) == text else text
-
-
 def write_csv(file: TextIO, rows: Iterable[Iterable[object]], delimiter: str = ",") -> None:
     """Write rows, with their text protected."""
     csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(

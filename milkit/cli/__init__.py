@@ -18,6 +18,7 @@ from milkit.cli.info import info
 from milkit.cli.plugins import plugins
 from milkit.cli.predict import predict
 from milkit.cli.update import update
+from milkit.cli.validate import validate
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.progress import show_progress
 from milkit.registry import load_plugin
@@ -54,7 +55,19 @@ def _plain_warnings() -> Iterator[None]:
 @click.group(
     name="milkit",
     cls=_Milkit,
-    commands=[compare, convert, evaluate, explain, fit, generate, info, plugins, predict, update],
+    commands=[
+        compare,
+        convert,
+        evaluate,
+        explain,
+        fit,
+        generate,
+        info,
+        plugins,
+        predict,
+        update,
+        validate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--plugin", "files", multiple=True, metavar="FILE.py", help="Load a plugin file.")

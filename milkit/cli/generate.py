@@ -6,6 +6,7 @@ from milkit import annotations
 from milkit.cli import options, output
 from milkit.configurable import parameters
 from milkit.data.generators import GENERATORS, make_generator
+from milkit.data.writing import find_writer, write
 
 
 def _settings_help() -> str:
@@ -19,7 +20,7 @@ def _settings_help() -> str:
 
 @click.command(epilog=_settings_help())
 @click.argument("kind", metavar="KIND")
-@click.option("-o", "--output", "target", required=True, metavar="FILE", help="Where to write.")
+@click.option("-o", "--output", "target", required=True, metavar="FILE", help="As for convert.")
 @options.settings_option("Change a setting.")
 @options.seed_option
 def generate(kind: str, target: str, settings: tuple[str, ...], seed: int) -> None:
@@ -27,7 +28,7 @@ def generate(kind: str, target: str, settings: tuple[str, ...], seed: int) -> No
 
     Sets that differ only in --seed hide the same concept, so one can test what another taught.
     """
-    output.check_output(target)
+    find_writer(target)
     data = make_generator(kind, list(settings)).generate(seed)
-    data.save(target)
+    write(data, target)
     click.echo(f"Wrote {target}: {output.describe_size(data)}")

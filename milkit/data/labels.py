@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,13 +23,19 @@ _NEGATIVE_WORDS = frozenset(
     "not".split()
 )
 _NEGATING_PREFIXES = ("non", "not", "in", "un")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null"])
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 def label_key(label: object) -> float | str:
     """Return what identifies a class, whatever its spelling: ``+1``, ``1.`` and 1 share a key."""
     text = str(label).strip()
     return float(text) if _NUMBER.fullmatch(text) else text.casefold()
+
+
+def is_missing(cell: str) -> bool:
+    """Say whether a label's cell means that there is no label."""
+    return cell.strip().casefold() in _MISSING
 
 
 def parse_labels(cells: Sequence[str]) -> Array:
@@ -52,6 +58,21 @@ def parse_labels(cells: Sequence[str]) -> Array:
         if plain or (has_point and infer_task(values) == "regression"):
             return values
     return np.array([usual[keys[cell]] for cell in cells], dtype=object)
+
+
+def highest_label(labels: Sequence[Any], classes: Collection[Any], rule: str) -> Any:
+    """Choose among one bag's labels: by the rule "max", or the class that `rule` names."""
+    keys = [label_key(label) for label in labels]
+    if rule != "max" and label_key(rule) in keys:
+        return labels[keys.index(label_key(rule))]
+    if rule == "max" and all(isinstance(key, float) for key in keys):
+        return labels[keys.index(max(keys))]
+    if rule == "max" and len(classes) == 2:
+        ordered = sorted(labels)
+        return ordered[_choose_positive(np.array(ordered, object), None)]
+    raise MilkitError(
+        f"--mixed-labels {rule} cannot choose among {listing(labels)}. Name the class that wins."
+    )
 
 
 def infer_task(labels: Array) -> Task:
