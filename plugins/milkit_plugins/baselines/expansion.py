@@ -8,6 +8,7 @@ import numpy as np
 import milkit
 from milkit import Dataset, Findings, Kernel
 from milkit.typing import Floats, Ints
+from milkit_plugins.proximal.basis import map_columns
 from milkit_plugins.proximal.screening import screened
 
 
@@ -23,8 +24,7 @@ class Expansion(milkit.Predictor):
 
     def scores(self, data: Dataset) -> Floats:
         view = screened(data, self.chosen)
-        parts = view.map_blocks(lambda block: self.kernel.columns(block) @ self.weights)
-        return np.concatenate(parts) + self.bias
+        return map_columns(self.kernel, view, lambda columns: columns @ self.weights + self.bias)
 
     def findings(self) -> Findings:
         return Findings(notes=self.notes, features=self.chosen)

@@ -26,6 +26,8 @@ class Gaussian(ScaledKernel):
     def __call__(self, a: Floats, b: Floats) -> Floats:
         a, b = as_floats(a, b)
         rate = self.rate(a.shape[1])
+        if len(b) == 1:  # a selector's candidate, for which the product's set-up does not pay
+            return _decay((-rate * cdist(b, a, "sqeuclidean").T).astype(a.dtype, copy=False))
         # One product gives −‖a − b‖² = 2a·b − ‖a‖² − ‖b‖², which cancels badly unless centred.
         centre = b.mean(axis=0)
         a, b = a - centre, b - centre

@@ -14,6 +14,7 @@ from milkit_plugins.kernels import Linear
 FULL_BASIS = 2000  # rows; the eigenproblem of that many takes a few seconds
 _LANDMARKS_A_SIDE = 128
 _BLOCKS_AT_ONCE = 8
+_PIECE = 1024
 _SQUARES_HELD = 12  # moments, penalty, eigenvectors and LAPACK's workspace
 _IDS_SHOWN = 8
 
@@ -77,24 +78,49 @@ def summarise(
 ) -> tuple[Floats, Floats]:
     """Return the sum of ``moments(φ, y)`` over the data, and R. The kernel is anchored already."""
     gram = kernel.columns(basis)
-    total = moments(expand(gram), data.y) if basis is data else sum_moments(kernel, data, moments)
-    if not np.isfinite(total).all():
-        raise milkit.MilkitError(
-            f"The kernel {kernel.name!r} gives values that are not finite, or too large to square. "
-            "Change its parameters."
-        )
-    return total, roughness(gram)
+    if basis is data:
+        return _finite(kernel, moments(expand(gram), data.y)), roughness(gram)
+    return sum_moments(kernel, data, moments), roughness(gram)
 
 
 def sum_moments(
     kernel: Kernel, data: Dataset, moments: Callable[[Floats, Floats], Floats]
 ) -> Floats:
     """Add up ``moments(φ, y)`` over blocks, in order, holding only a few of them at once."""
+
+    def of_block(block: Dataset) -> Floats:
+        parts = (moments(expand(kernel.columns(piece)), piece.y) for piece in _pieces(block))
+        return sum(parts, np.zeros(()))
+
     blocks, total = data.blocks(), np.zeros(())
     while batch := list(islice(blocks, _BLOCKS_AT_ONCE)):
-        parts = milkit.map_threads(lambda b: moments(expand(kernel.columns(b)), b.y), batch)
-        total = sum(parts, total)
-    return total
+        total = sum(milkit.map_threads(of_block, batch), total)
+    return _finite(kernel, total)
+
+
+def _finite(kernel: Kernel, moments: Floats) -> Floats:
+    if not np.isfinite(moments).all():
+        raise milkit.MilkitError(
+            f"The kernel {kernel.name!r} gives values that are not finite, or too large to square. "
+            "Change its parameters."
+        )
+    return moments
+
+
+def map_columns(kernel: Kernel, data: Dataset, function: Callable[[Floats], Floats]) -> Floats:
+    """Return ``function(K(bags, basis))`` for all bags, never holding the whole matrix."""
+
+    def of_block(block: Dataset) -> Floats:
+        return np.concatenate([function(kernel.columns(piece)) for piece in _pieces(block)])
+
+    return np.concatenate(data.map_blocks(of_block))
+
+
+def _pieces(block: Dataset) -> list[Dataset]:
+    """Cut a block into runs of bags whose kernel columns stay in the cache."""
+    if len(block) <= _PIECE:
+        return [block]
+    return [block[start : start + _PIECE] for start in range(0, len(block), _PIECE)]
 
 
 def describe_kept(what: str, ids: list[str], n_seen: int) -> str:

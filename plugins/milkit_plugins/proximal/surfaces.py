@@ -8,7 +8,7 @@ import numpy as np
 import milkit
 from milkit import Dataset, Findings, Kernel
 from milkit.typing import Floats, Ints
-from milkit_plugins.proximal.basis import describe_kept, expand
+from milkit_plugins.proximal.basis import describe_kept, expand, map_columns
 from milkit_plugins.proximal.eigenproblems import Spectrum
 from milkit_plugins.proximal.screening import screened
 
@@ -50,8 +50,7 @@ class Surfaces(milkit.Predictor):
 
     def scores(self, data: Dataset) -> Floats:
         spectrum, view = Spectrum(self.vectors, self.votes), screened(data, self.chosen)
-        parts = view.map_blocks(lambda block: spectrum.scores(expand(self.kernel.columns(block))))
-        return np.concatenate(parts)
+        return map_columns(self.kernel, view, lambda columns: spectrum.scores(expand(columns)))
 
     def findings(self) -> Findings:
         found = Findings(features=self.chosen, kept=self.kept, growth=self.growth)
