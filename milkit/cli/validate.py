@@ -11,7 +11,7 @@ from milkit.data.reading import examine
 from milkit.data.survey import survey
 from milkit.errors import MilkitError
 from milkit.storage import guard
-from milkit.storage.manifest import read_manifest
+from milkit.storage.manifest import open_model
 from milkit.threads import use_threads
 
 
@@ -47,9 +47,8 @@ def validate(source: str, reading: Reading) -> None:
 def _check_model(source: str) -> Problems:
     """Verify every checksum, which needs none of the model's plugins."""
     faults = Problems()
-    with guard.open_hdf5(source, guard.MODEL) as file:
-        manifest = read_manifest(file)
-        if not isinstance(manifest, dict) or not {"algorithm", "training"} <= manifest.keys():
+    with open_model(source) as (file, manifest):
+        if not {"algorithm", "training"} <= manifest.keys():
             faults.add("The manifest does not describe a model.", "")
         entries: dict[str, object] = {}
         file.visititems(entries.__setitem__)

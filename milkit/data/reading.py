@@ -64,7 +64,8 @@ def read(source: str | PathLike[str], **options: Any) -> Dataset:
     """Read any supported file, folder or ``example:NAME``. Keywords are those of `ReadOptions`."""
     data, faults, remarks = examine(source, **options)
     if data is None or faults:
-        raise MilkitError(f"{source}: " + "\n".join(faults.paragraphs() + remarks.paragraphs()))
+        lesser = [f"Warning: {remark}" for remark in remarks.paragraphs()]
+        raise MilkitError(f"{source}: " + "\n".join(faults.paragraphs() + lesser))
     for remark in remarks.paragraphs():
         warn(f"{source}: {remark}")
     return data

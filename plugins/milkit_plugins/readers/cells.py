@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import milkit
 
 MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."])
+
+TOTALS = frozenset(["total", "totals", "grand total", "sum", "mean"])
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.ASCII)
@@ -56,14 +59,20 @@ def uses_decimal_comma(cells: Iterable[str], *, semicolons: bool) -> bool:
 
 
 def mark(text: str) -> str:
-    """Put an apostrophe before a formula, and before text that would be trimmed when read."""
+    """Put an apostrophe before a formula, and before text that reading would otherwise change."""
     bare = text.lstrip("'")
-    return f"'{text}" if not bare or bare != bare.strip() else milkit.protect_cell(text)
+    fragile = not bare or bare != _tidy(bare) or bare.lower().rstrip(":") in TOTALS
+    return f"'{text}" if fragile else milkit.protect_cell(text)
 
 
 def unmark(cell: str) -> str:
-    """Undo `mark`, or trim a cell's padding."""
+    """Undo `mark`, or tidy a cell."""
     for text in (cell, cell.strip()):
         if text.startswith("'") and mark(text[1:]) == text:
             return text[1:]
-    return cell.strip()
+    return _tidy(cell)
+
+
+def _tidy(text: str) -> str:
+    """Trim padding, and compose accents, which macOS may save as separate characters."""
+    return normalize("NFC", text.strip())

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections import Counter
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def join_table(
     """Give bags the labels and the other columns of their rows in a table."""
     grid = open_sheet(path, options)
     rows = [[grid.text(cell) for cell in cells] for _, cells in grid.rows]
-    known = set(data.bag_ids)
+    known = {normalize("NFC", bag): bag for bag in data.bag_ids} | {b: b for b in data.bag_ids}
     key = _id_column(grid, rows, known, path, options)
     label = _label_column(grid, key, path, options) if labelled else None
     ids = [_as_bag_id(row[key], known) for row in rows]
@@ -50,14 +51,17 @@ def join_table(
     return joined
 
 
-def _as_bag_id(cell: str, known: set[str]) -> str:
+def _as_bag_id(cell: str, known: dict[str, str]) -> str:
     """Tables often give a slide's file name, where the bag has that name without its suffix."""
-    stem = _FILE_SUFFIX.sub("", cell)
-    return stem if cell not in known and stem in known else cell
+    return known.get(cell, known.get(_FILE_SUFFIX.sub("", cell), cell))
 
 
 def _id_column(
-    grid: Grid, rows: list[list[str]], known: set[str], path: Path, options: milkit.ReadOptions
+    grid: Grid,
+    rows: list[list[str]],
+    known: dict[str, str],
+    path: Path,
+    options: milkit.ReadOptions,
 ) -> int:
     """Return the column that the user names, or else the one that names the most bags."""
     if options.bag_column is not None and not str(options.bag_column).isdigit():
@@ -65,7 +69,7 @@ def _id_column(
         if column is not None:
             return column
     columns = range(len(grid.names))
-    matches = [len({_as_bag_id(row[c], known) for row in rows} & known) for c in columns]
+    matches = [len({_as_bag_id(row[c], known) for row in rows} & known.keys()) for c in columns]
     if not any(matches):
         raise milkit.MilkitError(
             f"No column of {path.name} holds bag ids such as {names.quoted(sorted(known), 3)}. "
@@ -113,7 +117,7 @@ def _match(
     versions: dict[str, set[tuple[str, ...]]] = {}
     for bag, row in zip(ids, rows, strict=True):
         versions.setdefault(bag, set()).add(tuple(row))
-    chosen = {}
+    chosen: dict[str, list[str]] = {}
     for bag in data.bag_ids:
         if len(versions.get(bag, ())) == 1:
             chosen[bag] = list(*versions[bag])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import milkit
 from milkit_plugins.readers import names
-from milkit_plugins.readers.cells import is_figure, is_word, unmark
+from milkit_plugins.readers.cells import TOTALS, is_figure, is_word, unmark
 from milkit_plugins.readers.grid import Grid, Row, numbered
 from milkit_plugins.readers.text import read_lines
 
@@ -43,9 +43,10 @@ def open_sheet(path: Path, options: milkit.ReadOptions, worksheet: str | None = 
         titles.insert(0, "")  # R leaves its row names without a heading
     if not separator:  # a worksheet's rows end at their last value
         titles += [""] * (max(len(cells) for _, cells in head[top:]) - len(titles))
+    rows = _without_totals(chain(body, rows), options)
     return Grid(
         titles,
-        _fitted(chain(body, rows), len(titles), header if named else None, separator, options),
+        _fitted(rows, len(titles), header if named else None, separator, options),
         named=named,
         text=unmark,
         decimal_comma=None,
@@ -90,7 +91,7 @@ def _workbook_rows(path: Path, worksheet: str | None, options: milkit.ReadOption
                 book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
             filled = {}
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers misstate them
+                sheet.reset_dimensions()  # some writers misstate them
                 if any(map(any, islice(sheet.values, _HEAD_ROWS))):
                     filled[sheet.title] = sheet
             if worksheet is None:
@@ -166,6 +167,24 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
         is_word(cell) and all(is_figure(row[c]) for row in below if c < len(row))
         for c, cell in enumerate(cells)
     )
+
+
+def _without_totals(rows: Iterator[Row], options: milkit.ReadOptions) -> Iterator[Row]:
+    """Leave out a last row that sums up the others."""
+    if (last := next(rows, None)) is None:
+        return
+    before = last
+    for row in rows:
+        yield last
+        before, last = last, row
+    if _lead(last) in TOTALS and _lead(last) != _lead(before):
+        options.report(f"Row {last[0]} is taken for a row of totals, and left out.", fatal=False)
+    else:
+        yield last
+
+
+def _lead(row: Row) -> str:
+    return next(filter(None, map(str.strip, row[1]))).lower().rstrip(":")
 
 
 def _fitted(
