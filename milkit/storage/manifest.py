@@ -25,14 +25,18 @@ def write_manifest(file: h5py.File, manifest: dict[str, Any]) -> None:
     write_array(file, "manifest", np.frombuffer(text, np.uint8))
 
 
+def read_manifest(file: h5py.File) -> Any:
+    """Return the parsed manifest."""
+    _check_size(guard.find_array(file, "manifest").nbytes)
+    return json.loads(guard.read_array(file, "manifest").tobytes())
+
+
 @contextmanager
 def open_model(path: str | PathLike[str]) -> Iterator[tuple[h5py.File, Any]]:
     """Yield a model file and its manifest. Whatever then goes wrong is put down to the file."""
     with guard.open_hdf5(path, guard.MODEL) as file:
-        _check_size(guard.find_array(file, "manifest").nbytes)
-        text = guard.read_array(file, "manifest").tobytes()
         try:
-            yield file, json.loads(text)
+            yield file, read_manifest(file)
         except (MilkitError, OSError):
             raise
         except Exception as error:  # plugins' code meets the file's values here, and may raise any
