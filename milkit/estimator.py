@@ -155,6 +155,10 @@ class Estimator(Configurable, BaseEstimator, ABC):  # type: ignore[misc]
         metric = r2_score if coding.task == "regression" else accuracy_score
         return float(metric(coding.respell(data.y), self.predict(data)))
 
+    def standardized(self, X: Any) -> Dataset:
+        """Return bags as `predictors_` take them: checked, matched by name, and scaled."""
+        return self._matched(as_dataset(X)).with_labels(None).transformed(self._training.scaling)
+
     def findings(self) -> list[Findings]:
         """Say what each of `predictors_` learnt, in the user's features and units."""
         training = training_of(self)
@@ -208,7 +212,7 @@ class Estimator(Configurable, BaseEstimator, ABC):  # type: ignore[misc]
     def _scores(self, X: Any, method: Callable[[Predictor, Dataset], Floats]) -> Floats:
         training = training_of(self)
         with use_threads(self.n_jobs):
-            data = self._matched(as_dataset(X)).with_labels(None).transformed(training.scaling)
+            data = self.standardized(X)
             columns = [np.asarray(method(p, data), np.float64) for p in self.predictors_]
         if any(c.ndim != 1 or len(c) not in (len(data), data.n_instances) for c in columns):
             raise MilkitError(

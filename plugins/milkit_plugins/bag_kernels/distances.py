@@ -26,11 +26,17 @@ def hausdorff(a: milkit.Dataset, b: milkit.Dataset, variant: Variant) -> Floats:
     return both / np.add.outer(a.bag_sizes, b.bag_sizes) if variant == "average" else both
 
 
+def squared_distances(a: Floats, b: Floats) -> Floats:
+    """Return the squared Euclidean distances between two sets of centred instances."""
+    # Shrinking the lengths a little takes rounding noise, which a root would magnify, below zero.
+    lengths_a, lengths_b = ((1 - 1e-13) * np.vecdot(rows, rows) for rows in (a, b))
+    left = np.column_stack([a, lengths_a, np.ones(len(a))])
+    squared: Floats = left @ np.column_stack([-2 * b, np.ones(len(b)), lengths_b]).T
+    return np.maximum(squared, 0, out=squared)
+
+
 def _euclidean(a: Floats, b: Floats) -> Floats:
-    lengths = np.add.outer(np.vecdot(a, a), np.vecdot(b, b))
-    squared: Floats = lengths - 2 * a @ b.T
-    squared[squared < 1e-13 * lengths] = 0  # rounding noise, which the root would magnify
-    return np.sqrt(squared, out=squared)
+    return np.sqrt(squared_distances(a, b))
 
 
 @dataclass
