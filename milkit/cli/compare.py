@@ -1,5 +1,6 @@
 """``milkit compare``."""
 
+import copy
 import hashlib
 import io
 import os
@@ -77,8 +78,9 @@ def compare(
     journal = resume or _own_journal(sources, spellings, plan, reading.given)
     shared = {name: value for name in ("positive", "impute") if (value := plan.pop(name))}
     models = {text: milkit.Estimator.resolve(text).set_params(**shared) for text in spellings}
-    first = models[spellings[0]]
-    data = {source: reading.for_training(source, first, plan["group_by"]) for source in sources}
+    first = copy.copy(models[spellings[0]]).set_params(n_jobs=jobs)
+    # A Reading carries one file's reader over to the next, and these files are unrelated.
+    data = {s: copy.copy(reading).for_training(s, first, plan["group_by"]) for s in sources}
     if journal and Path(journal).exists():
         click.echo(f"Resuming from {journal}.", err=True)
     rows = milkit.compare(models, data, n_jobs=jobs, resume=journal, **plan).rows(metric)

@@ -28,7 +28,8 @@ def confusion(coding: LabelCoding, labels: Array, scores: Floats) -> Ints:
         coding.respell(labels),
         coding.decide(scores),
     )
-    return np.array(truth == classes[:, None], np.int64) @ np.array(predicted[:, None] == classes)
+    actual = np.array(truth == classes[:, None], np.int64)
+    return np.asarray(actual @ (predicted[:, None] == classes))
 
 
 def auc(positive: Array, scores: Floats) -> float:

@@ -38,7 +38,7 @@ def history(ax: "Axes", found: Findings) -> "Axes":
     ax.add_collection(
         LineCollection(lines, color=BLUE, lw=1, alpha=alpha, label=label, rasterized=many)
     )
-    ax.scatter(*ends.T, s=8, color=BLUE, alpha=alpha, linewidths=0, rasterized=many)
+    ax.scatter(ends[:, 0], ends[:, 1], s=8, color=BLUE, alpha=alpha, linewidths=0, rasterized=many)
     if lines:
         ax.plot(*lines[ends[:, 1].argmin()].T, "o-", color=ORANGE, lw=2, ms=4, label="the best")
     # A poor start can begin far above the rest, and would flatten them all.

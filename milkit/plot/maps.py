@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -55,7 +55,7 @@ def heat_map(
     )
     tiles.set_clim(*(span or (scores.min(), scores.max())))
     ax.add_collection(tiles)
-    ax.scatter(*places[scores.argmax()], s=130, facecolors="none", edgecolors="#00d5ff", lw=1.8)
+    _rings(ax, places[[scores.argmax()]], s=130, edgecolors="#00d5ff", lw=1.8)
     ax.set_aspect("equal")
     ax.yaxis.set_inverted(True)
     ax.set_axis_off()
@@ -78,41 +78,39 @@ def surface(ax: "Axes", predictions: Predictions) -> "Axes":
         raise MilkitError(f"A decision surface needs 2 features, not {data.n_features}.")
     rng, size = np.random.default_rng(0), min(POINTS_DRAWN, data.n_instances)
     rows = np.sort(rng.choice(data.n_instances, size, replace=False))
-    points = np.where(np.isfinite(sample := data.instances[rows]), sample, np.nan)
+    points, known = data.instances[rows], data.labels
+    labels = (predictions.labels if known is None else coding.respell(known))[data.bags_of(rows)]
     kept = [f.kept_instances for f in model.findings() if f.kept_instances is not None]
     x, y = (_ticks(values) for values in np.concatenate([points, *kept]).T)
     scores = _grid_scores(model, x, y)
-    labels = predictions.labels if data.labels is None else coding.respell(data.labels)
-    labels = labels[data.bags_of(rows)]
-    dots = {"s": 14 if size < 800 else 7, "linewidths": 0, "rasterized": True}
     if coding.classes is None:
         span = {"vmin": min(labels.min(), scores.min()), "vmax": max(labels.max(), scores.max())}
-        field = ax.contourf(x, y, scores, 14, cmap="viridis", **span)
-        ax.scatter(*points.T, c=labels, **span, **dots | {"linewidths": 0.3, "edgecolors": "white"})
-        ax.figure.colorbar(field, ax=ax, label="Label")
+        ax.figure.colorbar(ax.contourf(x, y, scores, 14, **span), ax=ax, label="Label")
+        _dots(ax, points, size, c=labels, edgecolors="white", linewidths=0.3, **span)
     else:
-        word = "predicted" if data.labels is None else "class"
+        word = "predicted" if known is None else "class"
         for index, label in enumerate(coding.classes):
             colour = COLOURS[index % len(COLOURS)]
             _shade(ax, x, y, _lead(scores, index, coding.positive), colour)
             name = f"{word} {literal(label, 16)}" if len(coding.classes) <= len(COLOURS) else ""
-            ax.scatter(*points[labels == label].T, color=colour, alpha=0.75, label=name, **dots)
+            _dots(ax, points[labels == label], size, color=colour, alpha=0.75, lw=0, label=name)
     if kept:
         rings = np.unique(np.concatenate(kept), axis=0)
-        name = f"{len(rings):,} rows kept"
-        ax.scatter(*rings.T, s=70, facecolors="none", edgecolors=INK, lw=1.3, label=name)
+        _rings(ax, rings, s=70, edgecolors=INK, lw=1.3, label=f"{len(rings):,} rows kept")
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(
-            frameon=False,
-            loc="lower center",
-            bbox_to_anchor=(0.5, 1),
-            ncols=3,
-            handletextpad=0,
-            columnspacing=0.8,
-        )
+        above = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.98), "ncols": 3}
+        ax.legend(frameon=False, handletextpad=0, columnspacing=0.8, **above)
     ax.set(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]))
     training = training_of(model)
     return label_axes(ax, literal(training.name_of(0)), literal(training.name_of(1)))
+
+
+def _dots(ax: "Axes", points: Floats, crowd: int, **style: Any) -> None:
+    ax.scatter(points[:, 0], points[:, 1], 14 if crowd < 800 else 7, rasterized=True, **style)
+
+
+def _rings(ax: "Axes", points: Floats, **style: Any) -> None:
+    ax.scatter(points[:, 0], points[:, 1], facecolors="none", **style)
 
 
 def _ticks(values: Floats) -> Floats:

@@ -22,7 +22,7 @@ class NeighbourOdds(milkit.Predictor):
 
     def scores(self, data: milkit.Dataset) -> Floats:
         count = partial(_count_positive, self.neighbours.bags.y, len(self.log_odds) - 1)
-        return self.log_odds[self.neighbours.map(count, data).astype(int)]
+        return np.take(self.log_odds, self.neighbours.map(count, data).astype(np.int64))
 
     def instance_scores(self, data: milkit.Dataset) -> Floats:
         return self.neighbours.instance_scores(data, len(self.log_odds) - 1)

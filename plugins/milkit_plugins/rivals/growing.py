@@ -9,12 +9,18 @@ from milkit.typing import Floats, Ints
 
 # A step takes one bag, and one more for every so many taken, to keep thousands of bags quick.
 _BAGS_PER_STRIDE = 50
+_OTHER_SEEDS = 10
 
 
 def grow(instances: Floats, offsets: Ints) -> tuple[Floats, Floats]:
-    """Return the lower and upper corners of the box."""
+    """Return the lower and upper corners of the smallest box grown from any of the seeds."""
+    boxes = (_grow_from(seed, instances, offsets) for seed in _seeds(instances, offsets))
+    return min(boxes, key=lambda box: float((box[1] - box[0]).sum()))
+
+
+def _grow_from(seed: int, instances: Floats, offsets: Ints) -> tuple[Floats, Floats]:
     bag_of = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-    chosen = np.array([_seed(instances, offsets)])
+    chosen = np.array([seed])
     while len(waiting := np.flatnonzero(~np.isin(bag_of, bag_of[chosen]))):
         held = instances[chosen]
         growth = _growth(instances[waiting], held.min(axis=0), held.max(axis=0))
@@ -25,11 +31,17 @@ def grow(instances: Floats, offsets: Ints) -> tuple[Floats, Floats]:
     return instances[chosen].min(axis=0), instances[chosen].max(axis=0)
 
 
-def _seed(instances: Floats, offsets: Ints) -> int:
-    """Return the instance nearest the middle of the range that every bag reaches."""
+def _seeds(instances: Floats, offsets: Ints) -> list[int]:
+    """Return the instance nearest the middle of the range that every bag reaches, and others.
+
+    The others are the most central of the smallest bag, one of whose instances must be a key.
+    """
     low = np.maximum.reduceat(instances, offsets[:-1]).min(axis=0)
     high = np.minimum.reduceat(instances, offsets[:-1]).max(axis=0)
-    return int(np.square(instances - (low + high) / 2).sum(axis=1).argmin())
+    distances = np.square(instances - (low + high) / 2).sum(axis=1)
+    first, last = offsets[np.diff(offsets).argmin() :][:2]
+    others = first + np.argsort(distances[first:last], kind="stable")[:_OTHER_SEEDS]
+    return list(dict.fromkeys([int(distances.argmin()), *others.tolist()]))
 
 
 def _growth(instances: Floats, low: Floats, high: Floats) -> Floats:
