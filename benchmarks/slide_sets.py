@@ -1,5 +1,6 @@
 """The data sets of the ReGEC slides, split at the slides' sizes."""
 
+import warnings
 from functools import cache
 
 import numpy as np
@@ -26,7 +27,8 @@ THIRTEEN = [*TRAINING_ROWS, "haberman", "bupa", "votes", "wpbc60"]
 
 @cache
 def read_table(name):
-    return milkit.read(DATA / "tables" / f"{name}.csv")
+    with warnings.catch_warnings(action="ignore", category=milkit.MilkitWarning):  # no bag column
+        return milkit.read(DATA / "tables" / f"{name}.csv")
 
 
 def split(name, number, folds=False):

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-import numpy as np
-
 import milkit
 from milkit import Dataset, Findings, Kernel
 from milkit.typing import Floats, Ints

@@ -11,6 +11,7 @@ import milkit
 from milkit import Dataset
 from milkit.typing import NonNegative, Positive
 from milkit_plugins.baselines.expansion import Expansion
+from milkit_plugins.proximal.basis import require_finite
 from milkit_plugins.proximal.kernel_method import KernelMethod
 
 
@@ -47,7 +48,7 @@ class SVM(KernelMethod):
             solver = SVR(kernel="precomputed", C=self.C, epsilon=self.epsilon)
         else:
             solver = SVC(kernel="precomputed", C=self.C)
-        solver.fit(kernel.anchor(view).columns(view), data.y)
+        solver.fit(require_finite(kernel, kernel.anchor(view).columns(view)), data.y)
         support, weights = solver.support_, solver.dual_coef_[0]
         notes = [f"{len(support):,} of {len(data):,} training bags are support vectors."]
         if len(support) == 0:  # every label lies within epsilon of the bias

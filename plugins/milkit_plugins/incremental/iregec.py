@@ -15,7 +15,7 @@ from milkit_plugins.proximal.basis import both_sides, require_basis, summarise
 from milkit_plugins.proximal.eigenproblems import class_moments
 from milkit_plugins.proximal.regec import ReGEC
 from milkit_plugins.proximal.screening import screened
-from milkit_plugins.proximal.surfaces import Surfaces, joined
+from milkit_plugins.proximal.surfaces import Surfaces, joined, needed
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -53,14 +53,12 @@ class IReGEC(ReGEC):
         return self._grow(data, data.bag_ids, first, chosen, kernel, None, rng)
 
     def relearn(self, known: Surfaces, data: Dataset, rng: np.random.Generator) -> Surfaces:
-        assert known.held is not None
-        assert known.kept is not None
-        past = None
-        if known.moments is not None and known.roughness is not None and self.fit_on == "all":
-            past = Past.of(known.kernel, known.moments, known.roughness[1:, 1:], known.held.y)
-        ids, first = np.concatenate([known.kept, data.bag_ids]), np.arange(len(known.held))
-        both = joined(known.held, data)
-        model = self._grow(both, ids, first, known.chosen, known.kernel, past, rng)
+        held, past = needed(known.held), None
+        if self.fit_on == "all":
+            gram = needed(known.roughness)[1:, 1:]
+            past = Past.of(known.kernel, needed(known.moments), gram, held.y)
+        ids, first = np.concatenate([needed(known.kept), data.bag_ids]), np.arange(len(held))
+        model = self._grow(joined(held, data), ids, first, known.chosen, known.kernel, past, rng)
         model.n_seen = known.n_seen + len(data)
         return model
 

@@ -31,7 +31,7 @@ def select(
     with milkit.progress("Selecting") as advance:
 
         def recorded(subset: Ints) -> Outcome | None:
-            subset = np.asarray(subset, np.int64)
+            subset = np.array(subset, np.int64)  # a copy, since the learner remembers it
             if (outcome := learner(subset)) is not None:
                 accuracies[subset.tobytes()] = np.count_nonzero(outcome.correct) / len(sample)
             advance(1)

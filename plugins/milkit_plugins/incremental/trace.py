@@ -13,7 +13,7 @@ from milkit_plugins.incremental.barycentres import find_barycentres, nearest
 from milkit_plugins.incremental.selection import select
 from milkit_plugins.proximal.basis import both_sides, describe_kept
 from milkit_plugins.proximal.eigenproblems import share
-from milkit_plugins.proximal.surfaces import joined
+from milkit_plugins.proximal.surfaces import joined, needed
 
 _MOST_BAGS = 5000  # the time grows with the cube of the rows
 
@@ -85,10 +85,9 @@ class ITRACE(TRACE):
         return self._grow(data, data.bag_ids, first, len(data), rng)
 
     def relearn(self, known: Barycentres, data: Dataset, rng: np.random.Generator) -> Barycentres:
-        assert known.held is not None
-        assert known.kept is not None
-        ids, first = np.concatenate([known.kept, data.bag_ids]), np.arange(len(known.held))
-        return self._grow(joined(known.held, data), ids, first, known.n_seen + len(data), rng)
+        held = needed(known.held)
+        ids, first = np.concatenate([needed(known.kept), data.bag_ids]), np.arange(len(held))
+        return self._grow(joined(held, data), ids, first, known.n_seen + len(data), rng)
 
     def _grow(
         self, data: Dataset, ids: Array, first: Ints, n_seen: int, rng: np.random.Generator

@@ -79,7 +79,7 @@ def summarise(
     """Return the sum of ``moments(φ, y)`` over the data, and R. The kernel is anchored already."""
     gram = kernel.columns(basis)
     if basis is data:
-        return _finite(kernel, moments(expand(gram), data.y)), roughness(gram)
+        return require_finite(kernel, moments(expand(gram), data.y)), roughness(gram)
     return sum_moments(kernel, data, moments), roughness(gram)
 
 
@@ -95,16 +95,17 @@ def sum_moments(
     blocks, total = data.blocks(), np.zeros(())
     while batch := list(islice(blocks, _BLOCKS_AT_ONCE)):
         total = sum(milkit.map_threads(of_block, batch), total)
-    return _finite(kernel, total)
+    return require_finite(kernel, total)
 
 
-def _finite(kernel: Kernel, moments: Floats) -> Floats:
-    if not np.isfinite(moments).all():
+def require_finite(kernel: Kernel, values: Floats) -> Floats:
+    """Return values that were computed from a kernel, or say that it overflowed."""
+    if not np.isfinite(values).all():
         raise milkit.MilkitError(
             f"The kernel {kernel.name!r} gives values that are not finite, or too large to square. "
             "Change its parameters."
         )
-    return moments
+    return values
 
 
 def map_columns(kernel: Kernel, data: Dataset, function: Callable[[Floats], Floats]) -> Floats:

@@ -9,12 +9,13 @@ from typing import Any, Literal
 import numpy as np
 
 from milkit import Dataset, Initializer, Kernel
-from milkit.typing import Floats, Ints, Positive
+from milkit.typing import Array, Floats, Ints, Positive
+from milkit_plugins.kernels import Linear
 from milkit_plugins.proximal.basis import choose_landmarks, make_basis, sum_moments, summarise
 from milkit_plugins.proximal.eigenproblems import Spectrum, class_moments
 from milkit_plugins.proximal.kernel_method import KernelMethod
 from milkit_plugins.proximal.screening import screened
-from milkit_plugins.proximal.surfaces import Surfaces, joined
+from milkit_plugins.proximal.surfaces import Surfaces, joined, needed
 
 _DEFAULT_DELTA = {"spectral": 1.0, "surfaces": 1e-3}
 _DELTAS = {"spectral": (1.0, 0.1, 10.0, 0.01), "surfaces": (1e-3, 1e-2, 1e-4, 0.1, 1e-5)}
@@ -49,12 +50,10 @@ class ProximalClassifier(KernelMethod):
         if known.held is not None:
             ids = np.concatenate([known.held.bag_ids, data.bag_ids])
             return self._learn(joined(known.held, data), ids, known.chosen, known.kernel, rng)
-        assert known.moments is not None
-        assert known.roughness is not None
         view = screened(data, known.chosen)
-        g, h = moments = known.moments + sum_moments(known.kernel, view, class_moments)
-        planes = known.kept is None and known.kernel.name == "linear"
-        vectors, votes = self.solve(g, h, known.roughness, planes=planes)
+        g, h = moments = needed(known.moments) + sum_moments(known.kernel, view, class_moments)
+        planes = known.kept is None and isinstance(known.kernel, Linear)
+        vectors, votes = self.solve(g, h, needed(known.roughness), planes=planes)
         return dataclasses.replace(
             known, vectors=vectors, votes=votes, moments=moments, n_seen=known.n_seen + len(data)
         )
@@ -63,7 +62,12 @@ class ProximalClassifier(KernelMethod):
         return super().grid(data) | {"delta": _DELTAS[self.rule]}
 
     def _learn(
-        self, data: Dataset, ids: Any, chosen: Ints | None, kernel: Kernel, rng: np.random.Generator
+        self,
+        data: Dataset,
+        ids: Array,
+        chosen: Ints | None,
+        kernel: Kernel,
+        rng: np.random.Generator,
     ) -> Surfaces:
         view = screened(data, chosen)
         landmarks = choose_landmarks(self.initializer, kernel, view, rng)

@@ -1,7 +1,7 @@
 """The model that GEPSVM, ReGEC and I-ReGEC learn."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from milkit.typing import Floats, Ints
 from milkit_plugins.proximal.basis import describe_kept, expand, map_columns
 from milkit_plugins.proximal.eigenproblems import Spectrum
 from milkit_plugins.proximal.screening import screened
+
+Part = TypeVar("Part")
 
 
 @dataclass(kw_only=True)
@@ -60,6 +62,13 @@ class Surfaces(milkit.Predictor):
             if self.held is not None and self.held.is_table:
                 found.kept_instances = self.held.instances[:]
         return found
+
+
+def needed(part: Part | None) -> Part:
+    """Return a part of a model that an update needs."""
+    if part is None:
+        raise milkit.MilkitError("The model lacks what an update needs. Fit it again.")
+    return part
 
 
 def joined(*parts: Dataset) -> Dataset:
