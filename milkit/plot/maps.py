@@ -98,8 +98,8 @@ def surface(ax: "Axes", predictions: Predictions) -> "Axes":
         rings = np.unique(np.concatenate(kept), axis=0)
         _rings(ax, rings, s=70, edgecolors=INK, lw=1.3, label=f"{len(rings):,} rows kept")
     if ax.get_legend_handles_labels()[0]:
-        above = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.98), "ncols": 3}
-        ax.legend(frameon=False, handletextpad=0, columnspacing=0.8, **above)
+        tight: dict[str, Any] = {"frameon": False, "handletextpad": 0, "columnspacing": 0.8}
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=3, **tight)
     ax.set(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]))
     training = training_of(model)
     return label_axes(ax, literal(training.name_of(0)), literal(training.name_of(1)))
@@ -132,9 +132,11 @@ def _grid_scores(model: Estimator, x: Floats, y: Floats) -> Floats:
 def _lead(scores: Floats, index: int, positive: int | None) -> Floats:
     """Return a field that is above 0 just where one class is predicted."""
     if positive is None:
-        return np.asarray(scores[..., index] - np.delete(scores, index, axis=-1).max(axis=-1))
-    decided = np.where(scores == 0, -1e-12, scores)
-    return decided if index == positive else -decided
+        lead = scores[..., index] - np.delete(scores, index, axis=-1).max(axis=-1)
+        wins = scores.argmax(axis=-1) == index
+    else:
+        lead, wins = (scores, scores > 0) if index == positive else (-scores, scores <= 0)
+    return np.asarray(lead + np.where(wins, 1e-12, -1e-12))  # ties fall as they do in `predict`
 
 
 def _shade(ax: "Axes", x: Floats, y: Floats, lead: Floats, colour: str) -> None:
