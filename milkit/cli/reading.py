@@ -9,7 +9,7 @@ import click
 
 from milkit.cli.options import Command, memory_option, with_options
 from milkit.data.dataset import Dataset
-from milkit.data.reading import Reader, read
+from milkit.data.reading import read, stored_reader
 from milkit.threads import use_threads
 
 if TYPE_CHECKING:
@@ -54,7 +54,6 @@ class Reading:
 
         Features are computed as they were for the data read before, so that a test set matches.
         """
-        earlier = Reader.resolve(self._earlier_reader) if self._earlier_reader else None
         data = self.read(
             source,
             model.n_jobs,
@@ -62,7 +61,7 @@ class Reading:
             task=model.task,
             positive=model.positive,
             group_by=group_by,
-            reader=earlier if earlier and earlier.accepts(Path(source)) else None,
+            reader=stored_reader(self._earlier_reader, Path(source)),
         )
         self._earlier_reader = data.reader
         return data

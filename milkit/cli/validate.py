@@ -31,7 +31,6 @@ def validate(source: str, reading: Reading) -> None:
             data, faults, doubts = examine(source, **reading.given)
         if data is not None:
             on_disk = isinstance(data.instances, LazyInstances)
-            doubts.limit = faults.limit
             survey(data, faults, doubts, missing=faults if on_disk else None)
             summary = f"{output.describe_size(data)}; labels: {output.describe_labels(data)}"
     for severity, found in (("Error", faults), ("Warning", doubts)):

@@ -10,18 +10,17 @@ PLACES_SHOWN = 20
 class Problems:
     """Counts faults by kind, and remembers where the first few of each kind are."""
 
-    limit: int | None = PLACES_SHOWN
     counts: Counter[str] = field(default_factory=Counter)
     places: dict[str, list[str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.counts)
 
-    def add(self, kind: str, place: str, count: int = 1) -> None:
+    def add(self, kind: str, place: str, count: int = 1, limit: float = PLACES_SHOWN) -> None:
         """Note a fault. `kind` says what is wrong and then, in further sentences, what to do."""
         self.counts[kind] += count
         places = self.places.setdefault(kind, [])
-        if place and (self.limit is None or len(places) < self.limit):
+        if place and len(places) < limit:
             places.append(place)
 
     def paragraphs(self) -> list[str]:

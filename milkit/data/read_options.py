@@ -1,5 +1,6 @@
 """What the user asks of a reader, and where the reader reports what it finds wrong."""
 
+import math
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -52,7 +53,7 @@ class ReadOptions:
     reader: "Reader | str | None" = None
     like: "Estimator | None" = None
     _faults: Problems = field(default_factory=Problems, repr=False)
-    _remarks: Problems = field(default_factory=lambda: Problems(limit=None), repr=False)
+    _remarks: Problems = field(default_factory=Problems, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.ignore_columns, str | int):
@@ -74,10 +75,15 @@ class ReadOptions:
         """
         (self._faults if fatal else self._remarks).add(kind, place)
 
-    def report_bad(self, what: str, place: str, advice: str) -> None:
-        """Report a file or a bag that the reader leaves out: fatal, unless `skip_bad` is set."""
-        ending = "Left out." if self.skip_bad else f"{advice}, or give --skip-bad."
-        self.report(f"{what}. {ending}", place, fatal=not self.skip_bad)
+    def report_bad(self, what: str, place: str, advice: str | None = None) -> None:
+        """Report a file or a bag that the reader leaves out. Every one of these is listed.
+
+        With `advice` on how to mend it, that is fatal unless `skip_bad` is set.
+        """
+        if advice is None or self.skip_bad:
+            self._remarks.add(f"{what}. Left out.", place, limit=math.inf)
+        else:
+            self._faults.add(f"{what}. {advice}, or give --skip-bad.", place, limit=math.inf)
 
     @property
     def _training(self) -> "Training | None":

@@ -1,7 +1,9 @@
 """From a path to a Dataset, through whichever reader plugin knows the format."""
 
 import dataclasses
+import re
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -83,6 +85,10 @@ def examine(
             raise MilkitError(f"There is no file or folder {path}.")
     try:
         data = _load(source, settings)
+        trained = settings._training and settings._training.reader
+        if trained and data.reader not in (None, trained):
+            remark = f"It was read with {data.reader!r}, but the training data with {trained!r}."
+            settings.report(remark, fatal=False)
         if settings.labels is not None:
             table = Path(settings.labels)
             data = reader_with("join", table).join(data, table, settings)
@@ -94,7 +100,8 @@ def examine(
     except OSError as error:
         settings.report(f"Cannot read {error.filename or 'it'}: {error.strerror or error}.")
     except MilkitError as error:
-        settings.report(str(error).removeprefix(str(source)).lstrip(": "))
+        message = str(error).removeprefix(f"{Path(source)}: ")
+        settings.report(re.sub(f"^{re.escape(str(Path(source)))} is ", "It is ", message))
     return data, settings._faults, settings._remarks
 
 
@@ -130,6 +137,14 @@ def reader_with(method: str, path: Path) -> Reader:
     raise MilkitError(messages[method])
 
 
+def stored_reader(spelling: str | None, path: Path) -> Reader | None:
+    """Return the reader that other data was read with, if it is installed and takes this path."""
+    with suppress(MilkitError):
+        if spelling and (reader := Reader.resolve(spelling)).accepts(path):
+            return reader
+    return None
+
+
 def _load(source: str | PathLike[str], options: ReadOptions) -> Dataset:
     path = Path(source)
     if str(source).startswith(EXAMPLE_PREFIX):
@@ -155,11 +170,8 @@ def _load(source: str | PathLike[str], options: ReadOptions) -> Dataset:
 def _reader_for(path: Path, options: ReadOptions) -> Reader:
     if options.reader:
         return Reader.resolve(options.reader)
-    if options._training is not None and options._training.reader:
-        stored = Reader.resolve(options._training.reader)
-        if stored.accepts(path):
-            return stored
-    return reader_with("__call__", path)
+    stored = None if options._training is None else options._training.reader
+    return stored_reader(stored, path) or reader_with("__call__", path)
 
 
 def _set_aside(data: Dataset, options: ReadOptions) -> Dataset:

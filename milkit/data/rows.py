@@ -146,4 +146,5 @@ def _words_among_numbers(cells: set[str], options: ReadOptions) -> set[str]:
     if options.task is not None:
         return words if options.task == "regression" else set()
     spelt_oddly = {cell for cell in words if isinstance(label_key(cell.strip("<>≤≥=~% ")), float)}
-    return words if len(numbers) > 2 else spelt_oddly if numbers else set()
+    measured = len(numbers) > 2 or not all(map(float.is_integer, numbers))
+    return words if measured else spelt_oddly if numbers else set()

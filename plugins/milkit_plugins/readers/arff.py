@@ -80,7 +80,7 @@ def _class_column(attributes: list[Attribute], options: milkit.ReadOptions) -> i
 
 
 def _flat(attributes: list[Attribute], rows: Iterator[Row], options: milkit.ReadOptions) -> Grid:
-    titles = [attribute.name for attribute in attributes]
+    titles = [names.set_aside(a.name) if a.kind == "string" else a.name for a in attributes]
     return Grid(titles, rows, label=_class_column(attributes, options), levels=_levels(attributes))
 
 

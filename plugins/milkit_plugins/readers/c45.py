@@ -10,7 +10,7 @@ import milkit
 from milkit_plugins.readers.assembly import assemble
 from milkit_plugins.readers.cells import is_word
 from milkit_plugins.readers.grid import Grid, Row, numbered
-from milkit_plugins.readers.names import is_bookkeeping
+from milkit_plugins.readers.names import set_aside
 from milkit_plugins.readers.text import read_lines
 
 _COMMENT = re.compile(r"(?<!\\)\|.*")
@@ -83,7 +83,7 @@ def _declare(grid: Grid, attributes: list[tuple[str, list[str]]]) -> None:
     grid.names = [name for name, _ in attributes] + ["class"] * (grid.label is not None)
     for column, (name, values) in enumerate(attributes):
         if values in (["ignore"], ["label"]):
-            grid.names[column] = name if is_bookkeeping(name) else f"instance:{name}"
+            grid.names[column] = set_aside(name)
         elif len(values) > 1 and any(map(is_word, values)):
             grid.levels[column] = values
 

@@ -14,6 +14,7 @@ from milkit.typing import Floats
 MIN_ATOMS, MAX_ATOMS = 3, 120
 
 _SAME_SHAPE_ANGSTROMS = 0.5
+_DECIMALS = 3
 _SHAPE = (
     "PMI1 PMI2 PMI3 NPR1 NPR2 RadiusOfGyration InertialShapeFactor Eccentricity Asphericity "
     "SpherocityIndex PBF"
@@ -80,10 +81,12 @@ def embedded(molecule: Any, count: int, seed: int) -> Any:
 
 
 def each_conformer(molecule: Any) -> list[Any]:
-    """Split a molecule into copies that have one conformer each."""
+    """Split a molecule into copies that have one conformer each, as `structure_of` keeps it."""
     copies = [Chem.Mol(molecule, False, c.GetId()) for c in molecule.GetConformers()]
     for copy in copies:
         copy.ClearComputedProps(includeRings=False)
+        shape = copy.GetConformer()
+        shape.SetPositions(shape.GetPositions().round(_DECIMALS) + 0.0)
     return copies
 
 
@@ -94,7 +97,8 @@ def describe(conformer: Any, families: Sequence[str]) -> Floats:
         if family == "shape":
             values += [getattr(rdMolDescriptors, f"Calc{name}")(conformer) for name in _SHAPE]
         else:
-            values += _VECTORS[family][0](conformer)
+            # The skew of two atoms is rounding noise, which standardising would magnify.
+            values += np.round(_VECTORS[family][0](conformer), _DECIMALS).tolist()
     if not np.isfinite(values).all():
         raise milkit.MilkitError("its descriptors are not finite")
     return np.array(values)
@@ -107,7 +111,5 @@ def scaffold_of(molecule: Any) -> str:
 
 def structure_of(conformer: Any) -> str:
     """Spell a conformer on one line: SMILES with coordinates, in ChemAxon's extension."""
-    rounded = Chem.Mol(conformer)
-    positions = rounded.GetConformer().GetPositions()
-    rounded.GetConformer().SetPositions(positions.round(3) + 0.0)
-    return str(Chem.MolToCXSmiles(rounded, Chem.SmilesWriteParams(), Chem.CXSmilesFields.CX_COORDS))
+    fields = Chem.CXSmilesFields.CX_COORDS
+    return str(Chem.MolToCXSmiles(conformer, Chem.SmilesWriteParams(), fields))

@@ -11,7 +11,7 @@ import numpy as np
 import milkit
 from milkit_plugins.readers import names
 from milkit_plugins.readers.assembly import with_decimal_points
-from milkit_plugins.readers.grid import Grid
+from milkit_plugins.readers.grid import Grid, numbered
 from milkit_plugins.readers.sheet import open_sheet
 
 _FILE_SUFFIX = re.compile(r"\.(h5|hdf5|npy|pt|svs|tiff?|ndpi|mrxs|scn|czi|png|jpe?g)$", re.I)
@@ -24,6 +24,13 @@ def join_table(
     grid = open_sheet(path, options)
     rows = [[grid.text(cell) for cell in cells] for _, cells in grid.rows]
     known = {normalize("NFC", bag): bag for bag in data.bag_ids} | {b: b for b in data.bag_ids}
+    if (
+        grid.named
+        and known.keys() & set(grid.names)
+        and not any(map(names.is_bookkeeping, grid.names))
+    ):
+        # What looked like a header, being all words, is a bag's row.
+        rows, grid.names = [grid.names, *rows], numbered(len(grid.names))
     key = _id_column(grid, rows, known, path, options)
     label = _label_column(grid, key, path, options) if labelled else None
     ids = [_as_bag_id(row[key], known) for row in rows]

@@ -81,9 +81,7 @@ class MoleculeReader(milkit.Reader):
             name = "" if bag is None else cells[bag]
             if isinstance(molecule, str):
                 where = f"{place}, {name!r}" if name else place
-                options.report(
-                    "Molecules that failed. Left out.", f"{where}: {molecule}", fatal=False
-                )
+                options.report_bad("Molecules that failed", f"{where}: {molecule}")
             else:
                 found.append((name or molecule.smiles, cells, molecule))
         if not found:
@@ -102,6 +100,7 @@ class MoleculeReader(milkit.Reader):
             for row, structure in enumerate(data.instance_columns["structure"]):
                 if (molecule := Chem.MolFromSmiles(str(structure))) is None:
                     raise milkit.MilkitError(f"Bag {rows.bag_ids[row]!r} has an invalid structure.")
+                molecule.ClearProp("_CXSMILES_Data")
                 molecule.SetProp("_Name", rows.bag_ids[row])
                 for name, values in columns.items():
                     if values is not None:

@@ -46,6 +46,11 @@ def is_bookkeeping(name: str) -> bool:
     return key in KNOWN or bool(_NOT_FEATURES.fullmatch(key) or _ENDS_IN_ID.search(name))
 
 
+def set_aside(name: str) -> str:
+    """Head a column that its format declares is no feature, leaving a name that gives a role."""
+    return name if is_bookkeeping(name) or plain(name).endswith("bagid") else f"bag:{name}"
+
+
 def first_named(names: Sequence[str], wanted: Iterable[str], among: Iterable[int]) -> int | None:
     """Return the column, of those `among`, that has the most preferred of the `wanted` names."""
     columns = {plain(names[c]): c for c in reversed(list(among)) if not split_prefix(names[c])[0]}

@@ -8,6 +8,9 @@ from milkit_plugins.readers import names
 from milkit_plugins.readers.cells import is_figure, is_word
 from milkit_plugins.readers.grid import Grid
 
+# A categorical attribute with more values than this is taken for an id.
+MAX_LEVELS = 64
+
 
 @dataclass
 class Roles:
@@ -120,6 +123,8 @@ def _choose_features(
 
 
 def _holds_text(grid: Grid, column: int) -> bool:
-    if column in grid.levels or any(map(is_figure, grid.sampled(column))):
+    if column in grid.levels:
+        return len(grid.levels[column]) > MAX_LEVELS
+    if any(map(is_figure, grid.sampled(column))):
         return False
     return any(map(is_word, grid.sampled(column)))

@@ -1,5 +1,6 @@
 """Opening text in the encodings that spreadsheets and editors save."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +16,11 @@ MAX_LINE_LENGTH = 2**28
 def read_lines(path: Path) -> Iterator[str]:
     """Yield a file's lines, with their endings."""
     advice = f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
-    match = from_bytes(_sample(path), cp_isolation=_ENCODINGS, threshold=10).best()
+    # Ids and numbers are not prose, so the library's ranking by language is not used.
+    matches = from_bytes(
+        _sample(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise milkit.MilkitError(advice)
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
