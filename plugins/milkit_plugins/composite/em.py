@@ -30,10 +30,7 @@ class PooledLearner(milkit.Predictor):
         )
 
     def scores(self, data: Dataset) -> Floats:
-        return self.pool(self.instance_scores(data), data)
-
-    def pool(self, scores: Floats, data: Dataset) -> Floats:
-        """Turn the scores of instances into those of their bags."""
+        scores = self.instance_scores(data)
         if self.pooling == "max":
             return np.maximum.reduceat(scores, data.bag_offsets[:-1])
         return np.add.reduceat(scores, data.bag_offsets[:-1]) / data.bag_sizes
@@ -103,25 +100,32 @@ class EM(milkit.Estimator):
         errors: list[float] = []
         while len(errors) < self.rounds and (choice := hash(weights.tobytes())) not in seen:
             seen.add(choice)
-            learner = fit_learner(self.learner, *self._table(data, weights), real, seed)
+            # Against single negative instances, a bag's mean would stand out just for being a mean.
+            whole = self.negatives == "all" and not real and bool(errors)
+            learner = fit_learner(self.learner, *self._table(data, weights, whole), real, seed)
             model = PooledLearner(learner, _POOLING[self.pick], real, np.empty(0))
-            scores = model.instance_scores(data)
-            predicted = model.pool(scores, data)
-            errors.append(float(np.mean(((predicted if real else predicted > 0) - data.y) ** 2)))
-            if errors[-1] <= min(errors):
+            weights, error = self._expect(model, data)
+            errors.append(error)
+            if error <= min(errors):
                 best = model
-            weights = self._weights(scores, data)
         best.errors = np.array(errors)
         return best
 
-    def _weights(self, scores: Floats, data: Dataset) -> Floats:
+    def _expect(self, model: PooledLearner, data: Dataset) -> tuple[Floats, float]:
+        """Return each instance's weight, and the error of the bags' favoured instances."""
+        scores, firsts = model.instance_scores(data), data.bag_offsets[:-1]
         if self.pick == "closest":
             scores = -abs(scores - np.repeat(data.y, data.bag_sizes))
+            misses = np.maximum.reduceat(scores, firsts)
+        else:
+            highest = np.maximum.reduceat(scores, firsts)
+            misses = (highest if model.real else highest > 0) - data.y
         weights = milkit.EStep.resolve(self.e_step).checked(scores[:, None], data.bag_offsets)
-        return np.ravel(weights.toarray() if sparse.issparse(weights) else weights)
+        dense = weights.toarray() if sparse.issparse(weights) else weights
+        return np.ravel(dense), float(np.mean(misses**2))
 
-    def _table(self, data: Dataset, weights: Floats) -> tuple[Floats, Floats]:
-        """Return the rows and labels that the learner is to fit."""
+    def _table(self, data: Dataset, weights: Floats, whole: bool) -> tuple[Floats, Floats]:
+        """Return the rows and labels that the learner is to fit, with `whole` negative bags."""
 
         def weighted_means(block: Dataset) -> Floats:
             shares = weights[data.bag_offsets[block.y[0]] :][: block.n_instances]
@@ -129,7 +133,7 @@ class EM(milkit.Estimator):
             return np.asarray(by_bag @ block.instances[:])
 
         rows = np.vstack(data.with_labels(np.arange(len(data))).map_blocks(weighted_means))
-        if self.negatives == "chosen" or data.task == "regression":
+        if not whole:
             return rows, data.y
         negatives = data.instances[data.rows_of(np.flatnonzero(data.y == 0))]
         table = np.vstack([rows[data.y == 1], negatives])

@@ -28,6 +28,14 @@ class Collapsed:
     likelihood: Likelihood
     unit: float
 
+    @classmethod
+    def empty(
+        cls, data: milkit.Dataset, concepts: Floats, likelihood: Likelihood, unit: float
+    ) -> "Collapsed":
+        """Make room for the rows of a batch of concepts, which `expect` fills."""
+        rows = np.empty((len(concepts), len(data), concepts.shape[1]), concepts.dtype)
+        return cls(rows, data.y.astype(rows.dtype), likelihood, unit)
+
     def __call__(self, concepts: Floats) -> tuple[Floats, Floats]:
         quadratic = Quadratic.of(concepts, self.unit)
         log_p = (self.rows @ quadratic.weights[:, :, None])[:, :, 0] + quadratic.constant

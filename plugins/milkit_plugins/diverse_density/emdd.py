@@ -9,6 +9,7 @@ import milkit
 from milkit.typing import Count, Floats, Fraction
 from milkit_plugins.diverse_density.collapse import Collapsed
 from milkit_plugins.diverse_density.search import ConceptSearch
+from milkit_plugins.diverse_density.starts import Starts
 
 
 @dataclass
@@ -49,24 +50,21 @@ class EMDD(ConceptSearch):
     def search(self, data: milkit.Dataset, concepts: Floats) -> tuple[Floats, Floats]:
         e_step = milkit.EStep.resolve(self.e_step)
         optimizer = milkit.Optimizer.resolve(self.optimizer)
-        rows = np.empty((len(concepts), len(data), concepts.shape[1]), concepts.dtype)
-        bags = Collapsed(rows, data.y.astype(rows.dtype), self.likelihood, self.unit(data))
+        bags = Collapsed.empty(data, concepts, self.likelihood, self.unit(data))
 
-        history = [bags.expect(e_step, data, concepts)]
-        running = going = np.arange(len(concepts))
-        while len(running) and len(history) <= self.rounds:
-            proposed = bags.maximise(optimizer, concepts[running], going)
-            before, after = history[-1][running], bags.expect(e_step, data, proposed)
+        starts = Starts(concepts, bags.expect(e_step, data, concepts))
+        for _ in range(self.rounds):
+            proposed = bags.maximise(optimizer, starts.concepts[starts.running], starts.places)
+            before, after = starts.nldd, bags.expect(e_step, data, proposed)
             if self.stop == "strict":
                 accepted = moving = after < before
             else:
                 accepted = np.isfinite(after)
                 moving = accepted & (abs(after - before) > self.tolerance * before)
-            concepts[running[accepted]] = proposed[accepted]
-            history.append(np.full_like(history[0], np.nan))
-            history[-1][running[accepted]] = after[accepted]
-            running, going = running[moving], np.flatnonzero(moving)
-        return concepts, np.column_stack(history)
+            starts.advance(proposed, after, accepted, moving)
+            if len(starts.running) == 0:
+                break
+        return starts.concepts, np.column_stack(starts.history)
 
     def bytes_per_start(self, data: milkit.Dataset) -> int:
         return super().bytes_per_start(data) + 8 * len(data) * (data.n_features + 4)
