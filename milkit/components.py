@@ -76,10 +76,10 @@ class PerBagEStep(EStep):
 class Objective(Protocol):
     """One function to minimise for each start of a batch."""
 
-    def __call__(self, points: Floats) -> tuple[Floats, Floats]:
+    def __call__(self, points: Floats, /) -> tuple[Floats, Floats]:
         """Return the values (starts,) and gradients (starts, parameters), one point a start."""
 
-    def subset(self, starts: Ints) -> "Objective":
+    def subset(self, starts: Ints, /) -> "Objective":
         """Return the objective of some of the starts."""
 
 
@@ -186,7 +186,7 @@ class Outcome(NamedTuple):
 class Learner(Protocol):
     """What a selector may ask of the algorithm that it serves."""
 
-    def __call__(self, subset: Ints) -> Outcome | None:
+    def __call__(self, subset: Ints, /) -> Outcome | None:
         """Train on some bags and judge all of them; None if the subset cannot be learnt from."""
 
 

@@ -24,7 +24,7 @@ def best_rows(scores: Floats, offsets: Ints) -> Ints:
     origins = scores.shape[1] * np.arange(len(scores))[:, None]
     if len(hits) > highest.size:  # ties
         hits = hits[np.searchsorted(hits, origins + offsets[:-1])]
-    return hits.reshape(highest.shape) - origins
+    return np.asarray(hits.reshape(highest.shape) - origins)
 
 
 def softmax_weights(scores: Floats, offsets: Ints) -> Floats:

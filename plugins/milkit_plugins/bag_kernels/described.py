@@ -3,7 +3,7 @@
 import copy
 from abc import abstractmethod
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
@@ -13,11 +13,6 @@ from milkit_plugins.bag_kernels.lifting import instance_kernel
 
 _QUANTILES = 64
 _NOISE = 1e-5  # standardised features that differ by less than this differ only by rounding
-
-
-def learnt() -> Any:
-    """Declare an attribute that fitting fills in, and that is not a parameter."""
-    return field(default=None, init=False, repr=False, compare=False)
 
 
 @dataclass
@@ -55,8 +50,8 @@ class DescribedKernel(milkit.BagKernel):
     base: milkit.Kernel | str = "gaussian"
     width: Positive = 1.0
     scaling: Literal["standard", "rank"] = "standard"
-    spacing_: Spacing | None = learnt()
-    rows_: Annotated[Floats, "basis", "columns"] = learnt()
+    spacing_: Spacing | None = field(default=None, init=False, repr=False, compare=False)
+    rows_: Annotated[Floats, "basis", "columns"] = field(init=False, repr=False, compare=False)
 
     @abstractmethod
     def describe(self, block: milkit.Dataset) -> Floats:

@@ -1,14 +1,14 @@
 """The kernel on each bag's distances to prototype instances."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 import numpy as np
 
 import milkit
 from milkit.typing import Count, Floats
-from milkit_plugins.bag_kernels.described import DescribedKernel, learnt
+from milkit_plugins.bag_kernels.described import DescribedKernel
 from milkit_plugins.bag_kernels.distances import squared_distances
 from milkit_plugins.bag_kernels.tiles import tiles
 
@@ -30,7 +30,9 @@ class Prototypes(DescribedKernel):
     name = "prototypes"
 
     count: Count = 1024
-    prototypes_: Annotated[Floats, "prototypes", "features"] | None = learnt()
+    prototypes_: Annotated[Floats, "prototypes", "features"] | None = field(
+        default=None, init=False, repr=False, compare=False
+    )
 
     def fit(self, data: milkit.Dataset, rng: np.random.Generator) -> Self:
         rows = rng.choice(data.n_instances, min(self.count, data.n_instances), replace=False)
@@ -42,12 +44,12 @@ class Prototypes(DescribedKernel):
         return len(self._prototypes)
 
     def describe(self, block: milkit.Dataset) -> Floats:
-        nearest = np.full((len(self._prototypes), len(block)), np.inf)
+        nearest: Floats = np.full((len(self._prototypes), len(block)), np.inf)
         for tile in tiles(block):
             squared = squared_distances(self._prototypes, np.arcsinh(tile.instances))
             so_far = nearest[:, tile.bags]
             np.minimum(so_far, np.minimum.reduceat(squared, tile.firsts, axis=1), out=so_far)
-        return np.sqrt(nearest.T, order="C")
+        return np.ascontiguousarray(np.sqrt(nearest.T))
 
     @property
     def _prototypes(self) -> Floats:

@@ -121,7 +121,7 @@ class EM(milkit.Estimator):
             highest = np.maximum.reduceat(scores, firsts)
             misses = (highest if model.real else highest > 0) - data.y
         weights = milkit.EStep.resolve(self.e_step).checked(scores[:, None], data.bag_offsets)
-        dense = weights.toarray() if sparse.issparse(weights) else weights
+        dense = weights if isinstance(weights, np.ndarray) else weights.toarray()
         return np.ravel(dense), float(np.mean(misses**2))
 
     def _table(self, data: Dataset, weights: Floats, whole: bool) -> tuple[Floats, Floats]:

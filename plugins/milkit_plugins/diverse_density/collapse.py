@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 import milkit
 from milkit.typing import Floats, Ints
@@ -78,7 +77,7 @@ class Collapsed:
 def _collapse(weights: Any, instances: Floats, offsets: Ints, out: Floats) -> None:
     """Write Σ w·[x², x] for each start and bag."""
     (n_starts, n_bags, _), width = out.shape, instances.shape[1]
-    if sparse.issparse(weights):
+    if not isinstance(weights, np.ndarray):
         weights = weights.tocsc()
         if weights.nnz == n_starts * n_bags:  # one instance a bag, so each weight is 1
             weights.sort_indices()

@@ -43,7 +43,7 @@ class Concepts(milkit.Predictor):
     def nldd(self) -> Floats:
         """Each start's final NLDD."""
         last = np.isfinite(self.history).sum(axis=1) - 1
-        return self.history[np.arange(len(last)), last]
+        return np.take_along_axis(self.history, last[:, None], axis=1)[:, 0]
 
     def log_affinities(self, data: milkit.Dataset) -> Floats:
         """Return the (bags, starts) log-affinity of each bag."""
