@@ -1,8 +1,9 @@
 """Writing HDF5 in which every byte of content is under a checksum."""
 
 import math
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from typing import Any
 
@@ -25,13 +26,21 @@ def create_file(path: str | PathLike[str], file_format: str) -> Iterator[h5py.Fi
     # The 1.10 layout is the first to checksum the chunk index. In older ones a flipped address can
     # point at padding, and zeros pass Fletcher's checksum. Without a chunk cache, a full disk
     # raises at the write rather than crashing HDF5 at the close.
-    with (
-        atomic_path(path) as temporary,
-        h5py.File(temporary, "w-", libver=("v110", "v110"), rdcc_nbytes=0) as file,
-    ):
-        write_attribute(file, "format", file_format)
-        write_attribute(file, "format_version", FORMAT_VERSION)
-        yield file
+    with atomic_path(path) as temporary:
+        file = h5py.File(temporary, "w-", libver=("v110", "v110"), rdcc_nbytes=0)
+        try:
+            write_attribute(file, "format", file_format)
+            write_attribute(file, "format_version", FORMAT_VERSION)
+            yield file
+        except BaseException:
+            with suppress(OSError, RuntimeError):  # on a full disk the close fails too
+                file.close()
+            raise
+        try:
+            file.close()
+        except RuntimeError as error:  # h5py's word for a flush that fails
+            code = re.search(r"errno = (\d+)", str(error))
+            raise OSError(int(code[1]) if code else 0, str(error)) from error
 
 
 def write_attribute(node: h5py.Group, name: str, value: Any) -> None:

@@ -20,7 +20,7 @@ from milkit.data.dataset import Dataset
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.threads import use_threads
 
-_SHRINKS = 200
+_SHRINKS_PER_EXAMPLE = 5
 _BAGS_SHOWN = 8
 
 Case = dict[str, st.SearchStrategy[Any]]
@@ -60,7 +60,8 @@ class Law:
             # One verdict for each example, or hypothesis would reject a random component as flaky.
             if shown not in faults:
                 shrinks += bool(smallest)
-                faults[shown] = self._fault(component, example) if shrinks <= _SHRINKS else None
+                patient = shrinks <= _SHRINKS_PER_EXAMPLE * examples
+                faults[shown] = self._fault(component, example) if patient else None
             if fault := faults[shown]:
                 smallest[:] = [fault, "Smallest example:", textwrap.indent(shown, "  ")]
             return fault is not None
@@ -135,4 +136,4 @@ def show(value: Any) -> str:
     if isinstance(value, np.ndarray):
         text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.8g}".format})
         return " ".join(text.split()) + (" in float32" if value.dtype == np.float32 else "")
-    return repr(value)
+    return f"[{', '.join(map(show, value))}]" if isinstance(value, list) else repr(value)
