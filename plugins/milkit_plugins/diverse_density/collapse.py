@@ -11,7 +11,7 @@ import numpy as np
 
 import milkit
 from milkit.typing import Floats, Ints
-from milkit_plugins.diverse_density.geometry import Quadratic
+from milkit_plugins.diverse_density.geometry import TILE_VALUES, Quadratic
 from milkit_plugins.diverse_density.likelihood import Likelihood, nldd
 
 # Starts share an M-step until their rows outgrow the cache; more groups than one go to threads.
@@ -81,9 +81,14 @@ def _collapse(weights: Any, instances: Floats, offsets: Ints, out: Floats) -> No
         weights = weights.tocsc()
         if weights.nnz == n_starts * n_bags:  # one instance a bag, so each weight is 1
             weights.sort_indices()
-            chosen = instances[weights.indices].reshape(n_starts, n_bags, width)
-            out[:, :, width:] = chosen
-            np.square(chosen, out=out[:, :, :width])
+            rows, step = (
+                weights.indices.reshape(n_starts, n_bags),
+                TILE_VALUES // (n_bags * width) + 1,
+            )
+            for first in range(0, n_starts, step):
+                chosen, part = instances[rows[first : first + step]], out[first : first + step]
+                part[:, :, width:] = chosen
+                part[:, :, :width] = np.square(chosen, out=chosen)
             return
         weights = weights.toarray()
     weights = np.asarray(weights, out.dtype)

@@ -6,12 +6,14 @@ then of order 1, which is what a quasi-Newton method's first steps assume.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from milkit.typing import Floats
 
-_TILE_VALUES = 2**16  # a tile and its square fit in the core's own cache
+TILE_VALUES = 2**16  # a tile and its square fit in the core's own cache
+_SLAB = 64  # BLAS multiplies this few rows where they lie, without repacking them
 
 
 @dataclass
@@ -24,7 +26,7 @@ class Quadratic:
     def __post_init__(self) -> None:
         squared = self.scales**2
         pull = squared * self.points
-        self.weights = np.hstack([-squared, 2 * pull])
+        self.weights = np.concatenate([-squared, 2 * pull], axis=1)
         self.constant = -np.vecdot(pull, self.points)[:, None]
 
     @classmethod
@@ -35,14 +37,16 @@ class Quadratic:
 
     def __call__(self, instances: Floats) -> Floats:
         """Return the (concepts, instances) log-affinities, in the concepts' precision."""
-        width, dtype = instances.shape[1], self.weights.dtype
-        scores = np.empty((len(self.weights), len(instances)), dtype)
-        height = max(_TILE_VALUES // width, 256)
-        for first in range(0, len(instances), height):
-            tile = instances[first : first + height].astype(dtype, copy=False)
-            part = self.weights[:, :width] @ np.square(tile).T
-            part += self.weights[:, width:] @ tile.T
-            np.add(part, self.constant, out=scores[:, first : first + height])
+        (count, width), dtype = instances.shape, self.weights.dtype
+        by_square, by_value = np.vsplit(np.ascontiguousarray(self.weights.T), 2)
+        scores = np.empty((len(self.weights), count), dtype)
+        whole, height = count - count % _SLAB, _SLAB * max(TILE_VALUES // (_SLAB * width), 1)
+        for first, last in pairwise(sorted({*range(0, whole, height), whole, count})):
+            slabs = instances[first:last].reshape(-1, min(_SLAB, last - first), width)
+            slabs = slabs.astype(dtype, copy=False)
+            part = np.square(slabs) @ by_square
+            part += slabs @ by_value
+            np.add(part.reshape(last - first, -1).T, self.constant, out=scores[:, first:last])
         return scores
 
     def gradient(self, total: Floats, moments: Floats, unit: float) -> Floats:
@@ -51,4 +55,5 @@ class Quadratic:
         second, first = moments[:, :width], moments[:, width:]
         drift = first - total[:, None] * self.points
         scatter = second - self.points * (first + drift)
-        return np.hstack([2 * self.scales**2 * drift, (-2 * unit) * self.scales * scatter])
+        halves = [2 * self.scales**2 * drift, (-2 * unit) * self.scales * scatter]
+        return np.concatenate(halves, axis=1)

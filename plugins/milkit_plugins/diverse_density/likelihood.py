@@ -25,9 +25,9 @@ def loss(
     likelihood: Likelihood, labels: Floats, log_p: Floats, log_q: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Return each bag's loss, and its derivatives in log p and in log q, where q = 1 − p."""
-    p = np.exp(np.clip(log_p, -FARTHEST, 0))
     if likelihood == "gaussian":
-        return (p - labels) ** 2, 2 * (p - labels) * p, np.zeros_like(p)
+        return *_gaussian(labels, log_p), np.zeros_like(log_p)
+    p = np.exp(np.clip(log_p, -FARTHEST, 0))
     positive, negative = labels == 1, labels == 0
     losses = -np.where(positive, log_p, log_q)
     by_p, by_q = -positive.astype(p.dtype), -negative.astype(p.dtype)
@@ -40,6 +40,16 @@ def loss(
 
 def nldd(likelihood: Likelihood, labels: Floats, log_p: Floats) -> tuple[Floats, Floats]:
     """Return each start's NLDD from (starts, bags) log-affinities, and its derivatives in them."""
-    log_q, q_by_p = complement(log_p)
-    losses, by_p, by_q = loss(likelihood, labels, log_p, log_q)
-    return losses.sum(axis=1), by_p + by_q * q_by_p
+    if likelihood == "gaussian":
+        losses, slopes = _gaussian(labels, log_p)
+    else:
+        log_q, q_by_p = complement(log_p)
+        losses, by_p, by_q = loss(likelihood, labels, log_p, log_q)
+        slopes = by_p + by_q * q_by_p
+    return losses.sum(axis=1), slopes
+
+
+def _gaussian(labels: Floats, log_p: Floats) -> tuple[Floats, Floats]:
+    p = np.exp(np.maximum(log_p, -FARTHEST / 2))  # half as far, since p is squared
+    miss = p - labels
+    return miss * miss, 2 * miss * p
