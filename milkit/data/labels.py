@@ -171,7 +171,7 @@ class LabelCoding:
         if self.classes is None:
             return scores
         if self.positive is None:
-            return np.take(self.classes, scores.argmax(axis=1))
+            return np.asarray(self.classes[scores.argmax(axis=1)])
         return self.classes[np.where(scores > 0, self.positive, 1 - self.positive)]
 
     @staticmethod

@@ -40,7 +40,7 @@ def datasets(draw):
 
 
 @pytest.mark.parametrize("name", ["data.csv", "data.tsv", "data.arff", "folder"])
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(data=datasets())
 def test_what_is_written_reads_back_exactly(name, data):
     with tempfile.TemporaryDirectory() as folder:

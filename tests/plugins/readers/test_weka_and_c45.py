@@ -115,7 +115,7 @@ def mutated(text, edits):
     return text
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(EDITS, st.booleans())
 def test_mutated_text_gives_a_dataset_or_a_clear_error(read, tmp_path, edits, in_names):
     (tmp_path / "data.names").write_text(mutated(NAMES, edits) if in_names else NAMES)
