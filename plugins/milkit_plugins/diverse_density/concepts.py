@@ -61,7 +61,7 @@ class Concepts(milkit.Predictor):
 
     def findings(self) -> milkit.Findings:
         best = self.nldd.argmin()
-        weights = (self.scales[self._voters] ** 2).sum(axis=0)
+        weights = self.scales[best] ** 2
         how = "by the best" if self.combine == "best" else "by their mean affinity"
         return milkit.Findings(
             notes=[f"{len(self.points)} starts; least NLDD {self.nldd[best]:.4g}; predicts {how}."],
