@@ -13,6 +13,7 @@ from milkit import annotations
 from milkit.cli import options, output
 from milkit.cli.reading import Reading, reading_options
 from milkit.data.dataset import Dataset
+from milkit.errors import listing
 from milkit.progress import progress
 
 if TYPE_CHECKING:
@@ -82,6 +83,9 @@ def describe_fit(model: "Estimator", data: Dataset) -> dict[str, str]:
         "Notes": "\n".join(dict.fromkeys(note for found in findings for note in found.notes)),
         "Training score": f"{scores} (optimistic; `milkit evaluate` gives an honest one)",
     }
+    if chosen := [found.features for found in findings if found.features is not None]:
+        names = [training.name_of(c) for c in dict.fromkeys(np.column_stack(chosen).ravel())]
+        facts["Chosen features"] = f"{len(names):,}, best first: {listing(names, limit=10)}"
     if shares := [found.importance for found in findings if found.importance is not None]:
         share = np.mean(shares, axis=0)
         facts["Top features"] = ", ".join(

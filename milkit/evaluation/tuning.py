@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from milkit.configurable import check_params
 from milkit.data.dataset import Dataset
+from milkit.data.inputs import as_dataset
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.estimator import Estimator
 from milkit.evaluation.folds import Split, make_folds
@@ -25,7 +27,10 @@ def tune(model: Estimator, data: Dataset, *, group_by: str | None = None) -> Est
 
     Settings are compared by five-fold cross-validation, on ``model.n_jobs`` workers: by squared
     error for real labels, and for classes by accuracy plus AUC, which is the steadier of the two.
+    The first setting wins a tie, and one that cannot be fitted is passed over.
     """
+    check_params(model)
+    data = as_dataset(data, task=model.task)
     grid = model.grid(data)
     if not grid:
         raise MilkitError(f"{model.name!r} has no parameters to tune. Leave out --tune.")
@@ -39,6 +44,10 @@ def tune(model: Estimator, data: Dataset, *, group_by: str | None = None) -> Est
         ):
             merits += fold_merits
             advance(1)
+    if np.isneginf(merits).all():  # say why, rather than pass an untuned model for a tuned one
+        train, test = folds[0]
+        run_trial(clone(model).set_params(**settings[0]), data[train], data[test])
+        raise MilkitError("No setting could be fitted on every inner fold. Leave out --tune.")
     tuned: Estimator = clone(model).set_params(**settings[int(merits.argmax())])
     return tuned.fit(data)
 
@@ -47,10 +56,15 @@ def _merits(
     model: Estimator, settings: list[dict[str, Any]], data: Dataset, fold: Split
 ) -> list[float]:
     train, test = data[fold[0]], data[fold[1]]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", MilkitWarning)  # a poor setting is no news to the user
-        trials = [run_trial(clone(model).set_params(**s, n_jobs=1), train, test) for s in settings]
-    return [
-        -found["mse"] if "mse" in found else found["accuracy"] + np.nan_to_num(found["auc"])
-        for found in (trial.metrics for trial in trials)
-    ]
+    # A poor setting is no news to the user.
+    with warnings.catch_warnings(action="ignore", category=MilkitWarning):
+        return [_merit(clone(model).set_params(**s, n_jobs=1), train, test) for s in settings]
+
+
+def _merit(model: Estimator, train: Dataset, test: Dataset) -> float:
+    try:
+        found = run_trial(model, train, test).metrics
+    except MilkitError:
+        return -np.inf
+    merit = -found["mse"] if "mse" in found else found["accuracy"] + np.nan_to_num(found["auc"])
+    return float(merit) if np.isfinite(merit) else -np.inf

@@ -12,7 +12,8 @@ from milkit_plugins.initializers import KMeans
 from milkit_plugins.kernels import Linear
 
 FULL_BASIS = 2000  # rows; the eigenproblem of that many takes a few seconds
-_LANDMARKS_A_SIDE = 128
+_LANDMARKS_A_FEATURE = 45  # of each class: more dimensions take more landmarks to cover
+_LANDMARKS_AT_MOST = 256
 _BLOCKS_AT_ONCE = 8
 _PIECE = 1024
 _SQUARES_HELD = 12  # moments, penalty, eigenvectors and LAPACK's workspace
@@ -35,7 +36,8 @@ def choose_landmarks(
         return both_sides(initializer, data, rng)
     if min(data.shape if isinstance(kernel, Linear) else [len(data)]) <= FULL_BASIS:
         return None
-    return both_sides(KMeans(_LANDMARKS_A_SIDE), data, rng)
+    count = min(_LANDMARKS_A_FEATURE * max(data.n_features, 2), _LANDMARKS_AT_MOST)
+    return both_sides(KMeans(count), data, rng)
 
 
 def make_basis(kernel: Kernel, data: Dataset, landmarks: Ints | None) -> Dataset:

@@ -45,7 +45,9 @@ def test_a_trial_gives_the_outcome_of_a_refit_whatever_was_asked_before(setting,
 
 @pytest.mark.parametrize(("name", "setting"), [*(("iregec", s) for s in SETTINGS), ("itrace", {})])
 def test_growth_rises_to_the_training_accuracy_of_a_small_model(name, setting):
-    model = create(name, initializer="kmeans:count=1", **setting).fit(DATA[:200])
+    model = create(name, initializer="kmeans:count=2", kernel__width=0.25, **setting).fit(
+        DATA[:200]
+    )
     found = model.findings()[0]
     assert len(found.growth) > 1
     assert (np.diff(found.growth, axis=0) > 0).all()

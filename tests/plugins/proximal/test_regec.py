@@ -103,7 +103,7 @@ def test_bags_need_no_option(name):
 def test_tall_data_gets_a_reduced_basis_and_says_so(name):
     board = milkit.generate("chessboard", rows=11_000)
     one, two = (create(name, kernel__gamma=4, n_jobs=n).fit(board[:10_000]) for n in (1, 2))
-    assert "reduced to landmarks, 256 of 10,000" in one.findings()[0].notes[0]
+    assert "reduced to landmarks, 180 of 10,000" in one.findings()[0].notes[0]
     assert one.score(board[10_000:]) > 0.95
     np.testing.assert_array_equal(one.bag_scores(board[:50]), two.bag_scores(board[:50]))
 

@@ -50,7 +50,7 @@ def test_ten_saved_batches_end_near_one_fit(name, tmp_path):
 def test_a_full_basis_is_reduced_once_updates_make_it_too_large():
     board = milkit.generate("chessboard", rows=2100)
     model = create().fit(board[:50]).partial_fit(board[50:])
-    assert "256 of 2,100" in model.findings()[0].notes[0]
+    assert "180 of 2,100" in model.findings()[0].notes[0]
 
 
 @pytest.mark.parametrize(
