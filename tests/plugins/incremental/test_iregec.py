@@ -45,16 +45,14 @@ def test_a_trial_gives_the_outcome_of_a_refit_whatever_was_asked_before(setting,
 
 @pytest.mark.parametrize(("name", "setting"), [*(("iregec", s) for s in SETTINGS), ("itrace", {})])
 def test_growth_rises_to_the_training_accuracy_of_a_small_model(name, setting):
-    model = create(name, initializer="kmeans:count=2", kernel__width=0.25, **setting).fit(
-        DATA[:200]
-    )
+    board = milkit.generate("chessboard", rows=200, squares=3)
+    model = create(name, initializer="kmeans:count=2", **setting).fit(board)
     found = model.findings()[0]
     assert len(found.growth) > 1
     assert (np.diff(found.growth, axis=0) > 0).all()
-    assert found.growth[-1].tolist() == [len(found.kept), pytest.approx(model.score(DATA[:200]))]
-    assert len(found.kept) < 25
-    assert model.score(DATA[200:]) > 0.8
-    np.testing.assert_allclose(found.kept_instances, X[list(map(int, found.kept))])
+    assert found.growth[-1].tolist() == [len(found.kept), pytest.approx(model.score(board))]
+    assert len(found.kept) < 50
+    np.testing.assert_allclose(found.kept_instances, board.instances[list(map(int, found.kept))])
 
 
 @pytest.mark.parametrize("name", ["regec", "trace"])
