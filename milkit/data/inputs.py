@@ -8,7 +8,10 @@ import numpy as np
 
 from milkit.data.dataset import Bag, Dataset
 from milkit.errors import MilkitError, listing, warn
+from milkit.threads import map_threads
 from milkit.typing import Array, Task
+
+_HASHED_ROWS = 1024
 
 
 def as_dataset(X: Any, y: Any = None, task: Task | None = None) -> Dataset:
@@ -61,8 +64,11 @@ def match_features(data: Dataset, names: Array | None, width: int) -> Dataset:
 
 
 def fingerprint(data: Dataset) -> str:
-    """Return the SHA-256 of the offsets as int64, then the instances as float32, little-endian."""
-    digest = hashlib.sha256(data.bag_offsets.astype("<i8").data)
-    for block in data.blocks():
-        digest.update(np.ascontiguousarray(block.instances, "<f4").data)
-    return digest.hexdigest()
+    """Hash the offsets and the instances, as formats/model.md specifies."""
+
+    def digest(first: int) -> bytes:
+        rows = data.instances[first : first + _HASHED_ROWS]
+        return hashlib.sha256(np.ascontiguousarray(rows, "<f4").data).digest()
+
+    digests = map_threads(digest, range(0, data.n_instances, _HASHED_ROWS))
+    return hashlib.sha256(b"".join([data.bag_offsets.astype("<i8").tobytes(), *digests])).hexdigest()

@@ -36,16 +36,16 @@ class EMDD(ConceptSearch):
         "relative": when NLDD moves by less than `tolerance`, as in the paper's experiments.
         "strict": when NLDD stops falling, as in its Figure 1.
     rounds
-        The most rounds, under either rule.
+        The most rounds, under either rule. The paper allows 10.
     """
 
     name = "emdd"
 
     e_step: milkit.EStep | str = "argmax"
-    optimizer: milkit.Optimizer | str = "lbfgs:iterations=5"
+    optimizer: milkit.Optimizer | str = "lbfgs:iterations=7,memory=3"
     stop: Literal["relative", "strict"] = "relative"
     tolerance: Fraction = 0.01
-    rounds: Count = 10
+    rounds: Count = 5
 
     def search(self, data: milkit.Dataset, concepts: Floats) -> tuple[Floats, Floats]:
         e_step = milkit.EStep.resolve(self.e_step)

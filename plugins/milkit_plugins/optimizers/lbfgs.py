@@ -55,8 +55,8 @@ def descend(
         new_values, new_gradients = objective(points + step)
         gain = values - new_values
         accepted = (gain >= -_SUFFICIENT_DECREASE * slope) & (gain >= 0) & (length > 0)
-        step[~accepted] = 0
-        change = np.where(accepted[:, None], new_gradients - gradients, 0)
+        change, rejected = new_gradients - gradients, np.flatnonzero(~accepted)
+        step[rejected] = change[rejected] = 0
         points, gradients = points + step, gradients + change
         values = np.where(accepted, new_values, values)
 
@@ -69,15 +69,15 @@ def descend(
         length = np.where(convex, 1, length * np.where(accepted, 2, shrink))
         length[accepted & (gain <= tolerance * abs(values))] = 0
 
-        found[running] = points
         going = np.flatnonzero(length)
         if len(going) == 0:
             break
         if len(going) <= len(running) // 2:  # worth the cost of narrowing the objective
-            objective = objective.subset(going)
+            found[running], objective = points, objective.subset(going)
             running, points, values = running[going], points[going], values[going]
             gradients, scale, length = gradients[going], scale[going], length[going]
             history = deque(((s[going], y[going], r[going]) for s, y, r in history), memory)
+    found[running] = points
     return found
 
 
