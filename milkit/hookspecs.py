@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 hookspec = pluggy.HookspecMarker("milkit")
 hookimpl = pluggy.HookimplMarker("milkit")
+"""Marks a function as a plugin's implementation of the hook that has its name."""
 
 
 @hookspec

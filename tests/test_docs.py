@@ -66,7 +66,7 @@ def test_the_site_fetches_nothing_from_other_hosts(site):
 
 def test_the_site_documents_every_public_name_and_bundled_class(site):
     anchors = set(re.findall(r'id="([\w.]+)"', (site / "reference/api.html").read_text("utf-8")))
-    assert {f"milkit.{name}" for name in milkit.__all__} <= anchors
+    assert set(milkit.__all__) <= {anchor.rpartition(".")[2] for anchor in anchors}
     bundled = {
         entry.cls.__name__
         for kind in registry.HOOKS

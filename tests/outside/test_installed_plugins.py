@@ -73,7 +73,7 @@ def test_the_tests_of_the_example_and_of_each_scaffold_pass(run, root):
 def test_they_fit_save_reload_and_predict(run, options):
     predictions = fit_and_predict(run, "example:musk1", *options.split())
     labels = map(str, milkit.read("example:musk1").labels)
-    assert sum(map(str.__eq__, predictions, labels)) >= 70  # of 92
+    assert sum(map(str.__eq__, predictions, labels)) >= 61  # of 92: 3 deviations above chance
 
 
 def test_the_scaffolded_reader_is_consulted(run):

@@ -40,7 +40,7 @@ WRONG = {
     "underflowing": ("PerBagEStep", WEIGH + "return np.exp(s) / np.exp(s).sum()", "must be finite"),
     "crashing": ("PerBagEStep", WEIGH + "return s[5]", "IndexError"),
     "uphill": ("Optimizer", OPTIMIZER + "return starts + objective(starts)[1]", "went uphill"),
-    "idle": ("Optimizer", OPTIMIZER + "return starts", "makes headway"),
+    "idle": ("Optimizer", OPTIMIZER + "return starts", "from [3.125, 3.125] to [3.125, 3.125]"),
     "global rng": ("Initializer", INITIALIZER + "return np.random.permutation(2)", "global gen"),
     "fresh rng": (
         "Initializer",
