@@ -84,7 +84,7 @@ def describe_fit(model: "Estimator", data: Dataset) -> dict[str, str]:
         "Training score": f"{scores} (optimistic; `milkit evaluate` gives an honest one)",
     }
     if chosen := [found.features for found in findings if found.features is not None]:
-        names = [training.name_of(c) for c in dict.fromkeys(np.column_stack(chosen).ravel())]
+        names = [training.name_of(int(c)) for c in dict.fromkeys(np.column_stack(chosen).ravel())]
         facts["Chosen features"] = f"{len(names):,}, best first: {listing(names, limit=10)}"
     if shares := [found.importance for found in findings if found.importance is not None]:
         share = np.mean(shares, axis=0)

@@ -65,4 +65,4 @@ class _Side:
         """Return the barycentres, less those on which the other class has one with more rows."""
         coincide = cdist(self.centres, rival.centres, "sqeuclidean") <= tolerance
         beaten = coincide @ np.bincount(rival._owners) > np.bincount(self._owners)
-        return self.centres if beaten.all() else self.centres[~beaten]
+        return np.asarray(self.centres if beaten.all() else self.centres[~beaten])

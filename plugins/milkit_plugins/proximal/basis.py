@@ -94,9 +94,11 @@ def sum_moments(
         parts = (moments(expand(kernel.columns(piece)), piece.y) for piece in _pieces(block))
         return sum(parts, np.zeros(()))
 
-    blocks, total = data.blocks(), np.zeros(())
+    blocks = data.blocks()
+    total: Floats = np.zeros(())
     while batch := list(islice(blocks, _BLOCKS_AT_ONCE)):
-        total = sum(milkit.map_threads(of_block, batch), total)
+        for part in milkit.map_threads(of_block, batch):
+            total = total + part
     return require_finite(kernel, total)
 
 
