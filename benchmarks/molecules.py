@@ -56,23 +56,28 @@ def main():
     data = read_molecules(arguments.keep)
     print(f"{data}, {len(set(data.bag_columns['scaffold']))} scaffolds")
     folds = make_folds(data, FOLDS, group_by="scaffold")
-    means = [np.full(len(test), data.y[train].mean()) for train, test in folds]
-    rows = [score_row("Training mean", data, folds, means)]
-    for name in arguments.algo or ["emdd", "auto"]:
-        model = milkit.create(name, random_state=0, n_jobs=-1)
-        tables = [
-            Predictions.of(model.fit(data[train]), data[test]).bag_table() for train, test in folds
-        ]
-        rows.append(score_row(f"`{name}`", data, folds, [table["prediction"] for table in tables]))
+    names, tables = arguments.algo or ["emdd", "auto"], []
+
+    def rows():
+        means = [np.full(len(test), data.y[train].mean()) for train, test in folds]
+        yield score_row("Training mean", data, folds, means)
+        for name in names:
+            model = milkit.create(name, random_state=0, n_jobs=-1)
+            tables[:] = [
+                Predictions.of(model.fit(data[train]), data[test]).bag_table()
+                for train, test in folds
+            ]
+            yield score_row(f"`{name}`", data, folds, [table["prediction"] for table in tables])
+
     header = ["Predictor", "RMSE", "Spearman", f"Mean activity of the top {TOP}"]
-    print_table(f"{FOLDS} folds of whole scaffolds", header, rows)
+    print_table(f"{FOLDS} folds of whole scaffolds", header, rows())
     table, measured = tables[0], data.y[folds[0][1]]
     ranked = (
         [table["bag"][i], f"{table['prediction'][i]:.2f}", measured[i], table["key_instance"][i]]
         for i in np.argsort(-table["prediction"])[:SHOWN]
     )
     header = ["Molecule", "Predicted", "Measured", "Best conformer"]
-    print_table(f"The first fold's unseen molecules, as `{name}` ranks them", header, ranked)
+    print_table(f"The first fold's unseen molecules, as `{names[-1]}` ranks them", header, ranked)
 
 
 if __name__ == "__main__":
