@@ -51,10 +51,15 @@ def table_1():
         (
             "EM-DD, start chosen on the held-out fold (optimistic)",
             optimistic,
-            f"emdd:{PAPER},{starts}",
+            f"emdd:{PAPER},rounds=10,{starts}",
             (96.8, 96.0),
         ),
-        ("EM-DD, start chosen on training data", honest, f"emdd:{PAPER},{starts}", ("", "")),
+        (
+            "EM-DD, start chosen on training data",
+            honest,
+            f"emdd:{PAPER},rounds=10,{starts}",
+            ("", ""),
+        ),
         ("DD, from the same starts", honest, f"dd:{PAPER},{starts}", (88.9, 82.5)),
         *((name, honest, name, paper) for name, paper in TABLE_1.items()),
     ]
@@ -73,7 +78,7 @@ def table_2():
             errors.append(result.metrics["mse"]["mean"])
         return np.mean(errors)
 
-    paper = "initializer=top-label,optimizer=two-step"
+    paper = "initializer=top-label,rounds=10,optimizer=two-step"
     rows = (
         (
             relevant,
@@ -93,7 +98,7 @@ def speed():
         data, search = read_bags(name), "likelihood=linear,optimizer=two-step,random_state=0"
         models = [
             milkit.create(f"dd:{search},optimizer__iterations=50,initializer=all"),
-            milkit.create(f"emdd:{search},initializer=bags:count={MUSK[name]}"),
+            milkit.create(f"emdd:{search},rounds=10,initializer=bags:count={MUSK[name]}"),
         ]
         dd, emdd = (best_time(lambda m=m: m.fit(data), 2, time.process_time)[0] for m in models)
         starts = [len(model.predictors_[0].points) for model in models]

@@ -1,5 +1,7 @@
 """How close EM-DD comes to the machine's limit, on 1,000,000 x 166 instances with 64 starts."""
 
+from functools import partial
+
 import numpy as np
 from common import best_time, print_machine, print_table
 
@@ -46,9 +48,9 @@ def throughput(bag_size):
     with use_threads(1):
         rate = 2 * INSTANCES * 2 * FEATURES * STARTS / steps(data)[0]
         alike, square = product_rate(INSTANCES, 2 * FEATURES, STARTS), product_rate(*[2048] * 3)
-    one, two = (
-        best_time(lambda n=n: milkit.create(EMDD, n_jobs=n).fit(data), 2)[0] for n in (1, 2)
-    )
+    fits = [milkit.create(EMDD, n_jobs=n).fit for n in (1, 2)]
+    turns = [[best_time(partial(fit, data), repeats=1)[0] for fit in fits] for _ in range(4)]
+    one, two = np.min(turns, axis=0)
     shares = (f"{rate / limit:.0%} of {limit / 1e9:.0f}" for limit in (alike, square))
     return (
         f"{bag_size:,}",

@@ -25,7 +25,7 @@ def run_weka(algorithm, data):
     classifier = {"emdd": "MIEMDD", "dd": "MIDD"}[algorithm]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "data.arff"
-        milkit.write(data, path)
+        milkit.write(milkit.Dataset(data.instances, data.bag_offsets, data.y), path)
         command = ["java", "-XX:+UseSerialGC", "-cp", JAR, f"weka.classifiers.mi.{classifier}"]
         log = subprocess.run(
             [*command, "-t", path, "-no-cv", "-D"], capture_output=True, text=True, check=True

@@ -18,9 +18,11 @@ from milkit.typing import Array, Floats, Ints, Task
 
 Result = TypeVar("Result")
 
-# Large enough to hide the cost of a call, small enough to stay in the last cache.
-_BLOCK_VALUES = 2**20
-_BLOCK_INSTANCES = 2**13
+# A block is large enough that threads seldom wait for each other, and small enough that its scores
+# for a batch of starts, or its kernel columns, are no burden.
+_BLOCK_VALUES = 2**22
+_BLOCK_INSTANCES = 2**15
+_BLOCK_BAGS = 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,7 +224,7 @@ class Dataset:
         Data larger than a block is not copied: the function runs whenever a block is read.
         """
         source = self.instances
-        small = self.n_instances * self.n_features <= 2 * _BLOCK_VALUES
+        small = self.n_instances * self.n_features <= _BLOCK_VALUES
         instances = function(source[:]) if small else map_rows(source, function)
         return self._replace(instances=instances, feature_names=None)
 
@@ -232,7 +234,7 @@ class Dataset:
         return self._part(bags, slice(None), self.instances, np.arange(self.n_instances + 1))
 
     def blocks(self) -> Iterator["Dataset"]:
-        """Yield runs of whole bags, in order, each in memory and a few megabytes in size."""
+        """Yield runs of whole bags, in order, each in memory and some megabytes in size."""
         return map(self._block, self._block_bounds())
 
     def map_blocks(self, function: Callable[["Dataset"], Result]) -> list[Result]:
@@ -256,7 +258,9 @@ class Dataset:
     def _block_bounds(self) -> list[tuple[int, int]]:
         size = min(max(_BLOCK_VALUES // self.n_features, 1), _BLOCK_INSTANCES)
         cuts = np.searchsorted(self.bag_offsets, np.arange(0, self.n_instances, size))
-        return list(pairwise(sorted({*cuts.tolist(), len(self)})))
+        return list(
+            pairwise(sorted({*cuts.tolist(), *range(0, len(self), _BLOCK_BAGS), len(self)}))
+        )
 
     def _block(self, bounds: tuple[int, int]) -> "Dataset":
         offsets = self.bag_offsets[bounds[0] : bounds[1] + 1]

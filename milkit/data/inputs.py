@@ -71,4 +71,6 @@ def fingerprint(data: Dataset) -> str:
         return hashlib.sha256(np.ascontiguousarray(rows, "<f4").data).digest()
 
     digests = map_threads(digest, range(0, data.n_instances, _HASHED_ROWS))
-    return hashlib.sha256(b"".join([data.bag_offsets.astype("<i8").tobytes(), *digests])).hexdigest()
+    return hashlib.sha256(
+        b"".join([data.bag_offsets.astype("<i8").tobytes(), *digests])
+    ).hexdigest()

@@ -34,6 +34,13 @@ def make_folds(
     return splits
 
 
+def most_folds(data: Dataset, group_by: str | None = None) -> int:
+    """Return the largest number of folds in which each fold could test every class."""
+    units = range(len(data)) if group_by is None else group_column(data, group_by).tolist()
+    labels = [None] * len(data) if data.task == "regression" else data.y.tolist()
+    return min(Counter(label for label, _ in set(zip(labels, units, strict=True))).values())
+
+
 def _learnable_split(
     data: Dataset, strata: Ints, groups: Ints | None, folds: int, seed: int
 ) -> list[Split]:

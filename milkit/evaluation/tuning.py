@@ -1,7 +1,6 @@
 """Choosing parameters by cross-validation inside the training data."""
 
 import warnings
-from collections import Counter
 from functools import partial
 from itertools import product
 from typing import Any
@@ -14,7 +13,7 @@ from milkit.data.dataset import Dataset
 from milkit.data.inputs import as_dataset
 from milkit.errors import MilkitError, MilkitWarning
 from milkit.estimator import Estimator
-from milkit.evaluation.folds import Split, make_folds
+from milkit.evaluation.folds import Split, make_folds, most_folds
 from milkit.evaluation.trial import run_trial
 from milkit.progress import progress
 from milkit.workers import map_workers
@@ -35,8 +34,8 @@ def tune(model: Estimator, data: Dataset, *, group_by: str | None = None) -> Est
     if not grid:
         raise MilkitError(f"{model.name!r} has no parameters to tune. Leave out --tune.")
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    smallest = len(data) if data.task == "regression" else min(Counter(data.y.tolist()).values())
-    folds = make_folds(data, min(_FOLDS, max(smallest, 2)), 1, model.random_state or 0, group_by)
+    count = min(_FOLDS, max(most_folds(data, group_by), 2))
+    folds = make_folds(data, count, 1, model.random_state or 0, group_by)
     merits = np.zeros(len(settings))
     with progress(f"Tuning over {len(settings)} settings", len(folds)) as advance:
         for fold_merits in map_workers(

@@ -56,11 +56,14 @@ def open_hdf5(path: str | PathLike[str], expected: str | None = None) -> Iterato
     with reporting(path), h5py.File(path, "r") as file:
         if expected is not None:
             _check_format(file, expected)
-        links: dict[str, Any] = {}
-        file.visititems_links(links.__setitem__)
-        for name, link in links.items():
-            if isinstance(link, h5py.ExternalLink):
-                raise MilkitError(f"/{name} is an external link. Copy its content into the file.")
+        # The callback must not use the file: h5py garbles an error that is raised inside it.
+        outside = file.id.links.visit(
+            lambda name, link: name if link.type == h5py.h5l.TYPE_EXTERNAL else None, info=True
+        )
+        if outside is not None:
+            raise MilkitError(
+                f"/{outside.decode()} is an external link. Copy its content into the file."
+            )
         yield file
 
 

@@ -50,7 +50,9 @@ class Spread(milkit.Initializer):
         rows = data.rows_of(bags)
         owners = np.repeat(np.arange(len(bags)), sizes)
         order, ends = rng.random(len(rows)), np.cumsum(sizes)
-        for turn, unusual in enumerate(milkit.map_threads(partial(_farthest, data), list(bags[1::2]))):
+        for turn, unusual in enumerate(
+            milkit.map_threads(partial(_farthest, data), list(bags[1::2]))
+        ):
             order[ends[2 * turn] + unusual] = -1
         shuffled = rows[np.lexsort((order, owners))]
         turns = np.arange(len(rows)) - np.repeat(ends - sizes, sizes)
@@ -124,4 +126,6 @@ class KMeans(milkit.Initializer):
 
         seed = int(rng.integers(2**31))
         lloyd = Lloyd(self.count, n_init=1, max_iter=_KMEANS_ROUNDS, random_state=seed)
-        return np.asarray(lloyd.fit_transform(points).argmin(axis=0))
+        distances = lloyd.fit_transform(points)
+        # The two rows of a cluster of two are equally near, and rounding must not choose.
+        return np.asarray((distances <= distances.min(axis=0) + 1e-6).argmax(axis=0))

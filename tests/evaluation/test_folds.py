@@ -62,3 +62,11 @@ def test_groups_that_leave_a_class_untrained_in_any_division_are_refused():
 def test_an_impossible_plan_is_refused(plan, message):
     with pytest.raises(milkit.MilkitError, match=message):
         make_folds(table([0, 1] * 3, range(6)), **plan)
+
+
+def test_tuning_makes_do_with_as_few_folds_as_there_are_groups():
+    data = milkit.generate("planted", bags=24, bag_size=2, features=5)
+    data.bag_columns["site"] = np.arange(24) // 8
+    assert (
+        milkit.tune(milkit.create("emdd", random_state=0), data, group_by="site").score(data) > 0.9
+    )

@@ -1,48 +1,23 @@
-"""Plugins as a stranger would install them, beside the built wheel.
-
-These tests build and install, so they run only with MILKIT_OUTSIDE=1. They make their own
-environment, and change no other.
-"""
+"""Plugins as a stranger would install them, beside the built wheel."""
 
 import csv
 import os
-import subprocess
-import sys
-import venv
 
 import pytest
 
 import milkit
 from milkit import registry
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("MILKIT_OUTSIDE"), reason="set MILKIT_OUTSIDE=1 to build and install"
-)
-
 
 @pytest.fixture(scope="module")
-def run(root, tmp_path_factory):
+def run(root, new_environment):
     """Run a module where the wheel, the example and a scaffold of each kind are installed."""
-    folder = tmp_path_factory.mktemp("outside")
-    venv.create(folder / "venv", with_pip=True)
-    python = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-
-    def module(*arguments, fails=False):
-        command = [python, "-m", *arguments]
-        result = subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, text=True
-        )
-        assert (result.returncode != 0) == fails, result.stdout + result.stderr
-        return result.stderr if fails else result.stdout
-
-    module("pip", "wheel", "--no-deps", root)
-    module("pip", "install", "--no-compile", f"{next(folder.glob('*.whl'))}[testing]", "pytest")
+    run = new_environment("[testing]")
     for kind in registry.HOOKS:
-        module("milkit", "plugins", "new", f"my-{kind}", "--kind", kind)
-    module("pip", "install", root / "plugins" / "example", *(f"./my-{k}" for k in registry.HOOKS))
-    module.folder = folder
-    return module
+        run("milkit", "plugins", "new", f"my-{kind}", "--kind", kind)
+    scaffolds = [f"./my-{kind}" for kind in registry.HOOKS]
+    run.pip("install", "pytest", root / "plugins" / "example", *scaffolds)
+    return run
 
 
 def fit_and_predict(run, data, *options):
@@ -84,7 +59,7 @@ def test_the_scaffolded_reader_is_consulted(run):
 
 def test_a_model_whose_plugin_is_uninstalled_names_the_distribution(run):
     fit_and_predict(run, "example:musk1", "--algo", "lssvm", "--kernel", "set:base=my-kernel")
-    run("pip", "uninstall", "--yes", "milkit-my-kernel")
+    run.pip("uninstall", "milkit-my-kernel")
     message = run("milkit", "predict", "model.h5", "example:musk1", fails=True)
     assert "Install the distribution milkit-my-kernel" in message
-    run("pip", "install", "./my-kernel")
+    run.pip("install", "./my-kernel")

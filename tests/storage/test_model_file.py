@@ -149,7 +149,7 @@ def put(path, value, manifest):
         (("algorithm", "distribution"), "milkit-far", "Install the distribution milkit-far"),
         (("algorithm", "params"), {"rounds": "many"}, "'rounds' is str"),
         (("algorithm", "state"), {"__class__": 1}, "not the name of a fitted attribute"),
-        (("predictors", 0, "combine"), "worst", "'combine' is str"),
+        (("predictors", 0, "pooling"), "worst", "'pooling' is str"),
         (("predictors", 0, "points"), {"pickle": "x"}, "unexpected value"),
         (("predictors", 0, "points"), {"array": "99"}, "/arrays/99 is missing"),
         (("predictors",), [], "disagree"),

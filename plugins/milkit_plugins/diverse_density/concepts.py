@@ -1,7 +1,7 @@
 """What Diverse Density and EM-DD learn: one concept for each start."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated
 
 import numpy as np
 
@@ -11,7 +11,11 @@ from milkit_plugins.diverse_density.geometry import Quadratic
 from milkit_plugins.diverse_density.likelihood import complement
 from milkit_plugins.diverse_density.pooling import POOLS, Pooling
 
-Combine: TypeAlias = Literal["best", "mean"]
+
+def final_nldd(history: Floats) -> Floats:
+    """Return the last NLDD that each start recorded."""
+    last = np.isfinite(history).sum(axis=1) - 1
+    return np.take_along_axis(history, last[:, None], axis=1)[:, 0]
 
 
 @dataclass
@@ -24,10 +28,10 @@ class Concepts(milkit.Predictor):
         The h and s of each start.
     history
         Each start's NLDD before its first round and after each; NaN once it has stopped.
+    voters
+        The starts whose mean affinity is the prediction, best first.
     pooling
         How a bag's affinity comes from its instances': as it did in training.
-    combine
-        Predict by the start with the least NLDD, or by the mean affinity of all.
     real
         Whether the affinity is itself the prediction. For classes, the score is its log-odds.
     """
@@ -35,15 +39,14 @@ class Concepts(milkit.Predictor):
     points: Annotated[Floats, "starts", "features"]
     scales: Annotated[Floats, "starts", "features"]
     history: Annotated[Floats, "starts", "rounds"]
+    voters: Annotated[Ints, "voters"]
     pooling: Pooling
-    combine: Combine
     real: bool
 
     @property
     def nldd(self) -> Floats:
         """Each start's final NLDD."""
-        last = np.isfinite(self.history).sum(axis=1) - 1
-        return np.take_along_axis(self.history, last[:, None], axis=1)[:, 0]
+        return final_nldd(self.history)
 
     def log_affinities(self, data: milkit.Dataset) -> Floats:
         """Return the (bags, starts) log-affinity of each bag."""
@@ -51,7 +54,7 @@ class Concepts(milkit.Predictor):
         return np.hstack(data.map_blocks(lambda block: self._pool(quadratic, block)[0])).T
 
     def scores(self, data: milkit.Dataset) -> Floats:
-        quadratic = Quadratic(self.points[self._voters], self.scales[self._voters])
+        quadratic = Quadratic(self.points[self.voters], self.scales[self.voters])
 
         def vote(block: milkit.Dataset) -> Floats:
             log_p, log_q = map(_log_mean, self._pool(quadratic, block))
@@ -60,9 +63,9 @@ class Concepts(milkit.Predictor):
         return np.concatenate(data.map_blocks(vote))
 
     def findings(self) -> milkit.Findings:
-        best = self.nldd.argmin()
+        best, count = self.voters[0], len(self.voters)
         weights = self.scales[best] ** 2
-        how = "by the best" if self.combine == "best" else "by their mean affinity"
+        how = "by the best" if count == 1 else f"by the mean of the best {count}"
         return milkit.Findings(
             notes=[f"{len(self.points)} starts; least NLDD {self.nldd[best]:.4g}; predicts {how}."],
             importance=weights / max(weights.sum(), 1e-300),
@@ -70,11 +73,6 @@ class Concepts(milkit.Predictor):
             tolerance=np.sqrt(np.log(2)) / np.maximum(self.scales[best], 1e-12),
             history=self.history,
         )
-
-    @property
-    def _voters(self) -> Ints:
-        ranked = np.argsort(self.nldd, kind="stable")
-        return ranked[:1] if self.combine == "best" else ranked
 
     def _pool(self, quadratic: Quadratic, block: milkit.Dataset) -> tuple[Floats, Floats]:
         """Return the (starts, bags) values of log P and of log(1 − P)."""

@@ -26,8 +26,8 @@ class EMDD(ConceptSearch):
     likelihood
         Pr = 1 − |label − p| ("linear") or exp(−(label − p)²) ("gaussian").
     combine
-        Predict by the "best" start or the "mean" of all. By default, the mean for classes and
-        the best for real labels.
+        Predict by the "best" start or by the "mean" of those that found a concept. By default,
+        the mean for classes and the best for real labels.
     scale
         Every s starts at `scale` / √features.
     e_step, optimizer

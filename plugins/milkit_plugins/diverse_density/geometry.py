@@ -12,7 +12,7 @@ import numpy as np
 
 from milkit.typing import Floats
 
-TILE_VALUES = 2**16  # a tile and its square fit in the core's own cache
+TILE_VALUES = 2**17  # a tile and its square fit in the core's own cache
 _SLAB = 64  # BLAS multiplies this few rows where they lie, without repacking them
 
 

@@ -4,14 +4,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 import milkit
 from milkit.typing import Floats, Ints, Positive
-from milkit_plugins.diverse_density.concepts import Combine, Concepts
-from milkit_plugins.diverse_density.likelihood import Likelihood
+from milkit_plugins.diverse_density.concepts import Concepts, final_nldd
+from milkit_plugins.diverse_density.likelihood import Likelihood, nldd
 from milkit_plugins.diverse_density.pooling import Pooling
 
 _BATCH = 64  # enough starts for the matrix products to run at full speed
@@ -25,7 +25,7 @@ class ConceptSearch(milkit.Estimator):
 
     initializer: milkit.Initializer | str = "spread"
     likelihood: Likelihood = "gaussian"
-    combine: Combine | None = None
+    combine: Literal["best", "mean"] | None = None
     scale: Positive = 1.3
 
     @abstractmethod
@@ -34,7 +34,7 @@ class ConceptSearch(milkit.Estimator):
 
     def bytes_per_start(self, data: milkit.Dataset) -> int:
         """Return the working memory that each start of a batch needs."""
-        return 64 * (int(data.bag_sizes.max()) + 2**13 + 4 * data.n_features)
+        return 64 * (min(data.n_instances, int(data.bag_sizes.max()) + 2**15) + 4 * data.n_features)
 
     def learn(self, data: milkit.Dataset, rng: np.random.Generator) -> Concepts:
         rows = milkit.Initializer.resolve(self.initializer).checked(data, rng)
@@ -51,11 +51,9 @@ class ConceptSearch(milkit.Estimator):
         history = np.full((len(rows), max(past.shape[1] for _, past in results)), np.nan)
         for start, past in enumerate(row for _, batch in results for row in batch):
             history[start, : len(past)] = past
-        real = data.task == "regression"
-        combine = self.combine or ("best" if real else "mean")
-        return Concepts(
-            points, abs(scales) * self.unit(data), history, self.pooling_for(data), combine, real
-        )
+        voters = self._voters(final_nldd(history), data)
+        scales, real = abs(scales) * self.unit(data), data.task == "regression"
+        return Concepts(points, scales, history, voters, self.pooling_for(data), real)
 
     def grid(self, data: milkit.Dataset) -> dict[str, Sequence[Any]]:
         return {"scale": [1.3, 0.65, 2.6], "combine": ["mean", "best"]}
@@ -67,6 +65,19 @@ class ConceptSearch(milkit.Estimator):
     def pooling_for(self, data: milkit.Dataset) -> Pooling:
         """Return how a bag's affinity comes from those of its instances."""
         return "max"
+
+    def _voters(self, final: Floats, data: milkit.Dataset) -> Ints:
+        """Return the starts that predict, best first.
+
+        A start that lies over a third of the way from the best one to a constant guess has missed
+        the concept, and would only drown out those that found it.
+        """
+        ranked = np.argsort(final, kind="stable")
+        if (self.combine or ("best" if data.task == "regression" else "mean")) == "best":
+            return ranked[:1]
+        guess = np.full((1, len(data)), np.log(max(data.y.mean(), 1e-9)))
+        best, constant = final.min(), nldd(self.likelihood, data.y, guess)[0][0]
+        return ranked[: max(int((final <= best + (constant - best) / 3).sum()), 1)]
 
     def _search_from(self, data: milkit.Dataset, rows: Ints) -> tuple[Floats, Floats]:
         points = data.instances[rows]

@@ -125,7 +125,7 @@ def test_predictions_are_the_mean_affinity_of_each_bags_nearest_instance():
     data = milkit.generate("planted", bags=20)
     model = milkit.create("emdd", random_state=0).fit(data)
     learnt = model.predictors_[0]
-    concepts = np.hstack([learnt.points, learnt.scales])
+    concepts = np.hstack([learnt.points, learnt.scales])[learnt.voters]
     affinity = [
         np.mean([np.exp(-distances(bag.instances, concept, 1).min()) for concept in concepts])
         for bag in model.standardized(data)

@@ -78,6 +78,15 @@ def test_only_the_default_initializer_caps_its_starts():
     assert len(fitted(initializer="bags").predictors_[0].points) == 30
 
 
+@pytest.mark.parametrize("algorithm", ["emdd", "dd"])
+def test_starts_that_miss_the_concept_do_not_outvote_those_that_find_it(algorithm):
+    data = random_bags(0, [8] * 40)
+    data.instances[data.bag_offsets[1::2]] += 6
+    model = fitted(algorithm, data[:20], initializer="all")
+    assert 1 < len(model.predictors_[0].voters) < len(model.predictors_[0].points)
+    assert model.score(data[20:]) == 1
+
+
 def test_best_predicts_by_the_start_with_the_least_nldd():
     model = fitted(combine="best")
     learnt = model.predictors_[0]
