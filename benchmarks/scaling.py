@@ -14,7 +14,7 @@ def timings(bags, bag_size):
     for name in ("emdd", "regec", "auto"):
         model = milkit.create(name, random_state=0)
         times[f"fit {name}"], _ = best_time(lambda model=model: model.fit(data), repeats=2)
-        times[f"predict {name}"], _ = best_time(lambda model=model: model.predict(data), repeats=2)
+        times[f"predict {name}"], _ = best_time(lambda model=model: model.predict(data), repeats=7)
     return times
 
 

@@ -102,7 +102,7 @@ class Estimator(Configurable, BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from labelled bags. `y` may be left out if `X` is a labelled Dataset."""
         check_params(self)
-        data = as_dataset(X, y, self.task or (self.tasks[0] if self.tasks == _REAL else None))
+        data = as_dataset(X, y, task_of(self))
         coding = LabelCoding.fit(data.y, data.task or "classification", self.positive)
         if coding.task not in self.tasks:
             raise MilkitError(f"{self.name!r} cannot do {coding.task}. The algorithm 'auto' can.")
@@ -116,8 +116,11 @@ class Estimator(Configurable, BaseEstimator, ABC):  # type: ignore[misc]
         self._training, self.predictors_ = training, predictors
         return self
 
-    def partial_fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from further bags, keeping the scaling and classes of the first ones."""
+    def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> Self:
+        """Learn from further bags, keeping the scaling and classes of the first ones.
+
+        `classes` is scikit-learn's argument, and is not used: the first bags must hold every class.
+        """
         if not self.__sklearn_is_fitted__():
             return self.fit(X, y)
         check_params(self)
@@ -221,12 +224,14 @@ class Estimator(Configurable, BaseEstimator, ABC):  # type: ignore[misc]
         return training.coding.in_user_units(np.column_stack(columns))
 
 
-_REAL = ("regression",)
-
-
 def create(name: str, /, **params: Any) -> Estimator:
     """Make a registered algorithm, as in ``create("emdd", e_step="softmax", random_state=0)``."""
     return Estimator.resolve(name).set_params(**params)
+
+
+def task_of(model: Estimator) -> Task | None:
+    """Return the task that a model insists on, or None if it takes that from the labels."""
+    return model.task or ("regression" if model.tasks == ("regression",) else None)
 
 
 def training_of(model: Estimator) -> Training:

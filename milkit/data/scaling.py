@@ -11,6 +11,7 @@ from milkit.errors import MilkitError
 from milkit.typing import Floats, Ints
 
 MAX_MAGNITUDE = 1e30  # leaves room to subtract in float32 and to square in float64
+_TILE_VALUES = 2**17  # still in the core's own cache when the second operation comes
 
 
 @dataclass
@@ -49,8 +50,12 @@ class Scaling:
         """Scale some rows, keeping their precision."""
         if len(self.columns) < instances.shape[1]:
             instances = instances.take(self.columns, axis=1)
-        scaled = instances - self.mean.astype(instances.dtype)
-        scaled *= (1 / self.scale).astype(instances.dtype)
+        mean, factor = (part.astype(instances.dtype) for part in (self.mean, 1 / self.scale))
+        scaled, height = np.empty(instances.shape, instances.dtype), _TILE_VALUES // len(mean) + 1
+        for first in range(0, len(scaled), height):
+            rows = slice(first, first + height)
+            tile = np.subtract(instances[rows], mean, out=scaled[rows])
+            tile *= factor
         if self.impute:
             scaled[~np.isfinite(scaled)] = 0
         return scaled

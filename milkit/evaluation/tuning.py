@@ -12,7 +12,7 @@ from milkit.configurable import check_params
 from milkit.data.dataset import Dataset
 from milkit.data.inputs import as_dataset
 from milkit.errors import MilkitError, MilkitWarning
-from milkit.estimator import Estimator
+from milkit.estimator import Estimator, task_of
 from milkit.evaluation.folds import Split, make_folds, most_folds
 from milkit.evaluation.trial import run_trial
 from milkit.progress import progress
@@ -29,7 +29,7 @@ def tune(model: Estimator, data: Dataset, *, group_by: str | None = None) -> Est
     The first setting wins a tie, and one that cannot be fitted is passed over.
     """
     check_params(model)
-    data = as_dataset(data, task=model.task)
+    data = as_dataset(data, task=task_of(model))
     grid = model.grid(data)
     if not grid:
         raise MilkitError(f"{model.name!r} has no parameters to tune. Leave out --tune.")

@@ -13,7 +13,7 @@ from milkit.data.dataset import Dataset
 from milkit.data.inputs import as_dataset, fingerprint, match_features
 from milkit.data.labels import LabelCoding
 from milkit.errors import MilkitError, listing, warn
-from milkit.estimator import Estimator
+from milkit.estimator import Estimator, task_of
 from milkit.evaluation import tuning
 from milkit.evaluation.folds import Split, group_column, make_folds
 from milkit.evaluation.trial import Trial, run_trial
@@ -98,8 +98,7 @@ def evaluate(
 
 def labelled_for(model: Estimator, data: Dataset) -> Dataset:
     """Return the data with the task that the model will see in it, which decides how to fold it."""
-    only_real = model.tasks == ("regression",)
-    return as_dataset(data, task=model.task or ("regression" if only_real else None))
+    return as_dataset(data, task=task_of(model))
 
 
 def coding_for(model: Estimator, data: Dataset) -> LabelCoding:

@@ -9,13 +9,12 @@ from scipy.special import expit
 import milkit
 from milkit import Dataset, Kernel
 from milkit.typing import Floats
-from milkit_plugins.bag_kernels import kernel_for
+from milkit_plugins.bag_kernels import Prototypes, kernel_for
 from milkit_plugins.baselines.expansion import Expansion
 from milkit_plugins.composite.concept_features import BothSides
 from milkit_plugins.composite.ridge import fit_ridge
 
-_BAG_VIEWS = ("summary", "summary:scaling=rank", "prototypes")
-_TABLE_VIEWS = ("gaussian", "gaussian:width=0.25", "gaussian:width=4", "laplacian")
+_TABLE_VIEWS = ["gaussian", "gaussian:width=0.25", "gaussian:width=4", "laplacian"]
 _CONCEPT_KERNEL = "gaussian:width=4"
 _PROTOTYPE_VALUES = 2e8  # past this many values, a thousand prototypes take minutes
 _INNER_FOLDS = 3
@@ -126,10 +125,14 @@ class Auto(milkit.Estimator):
         return unseen
 
 
-def _default_kernels(data: Dataset) -> tuple[str, ...]:
+def _default_kernels(data: Dataset) -> list[str]:
+    """Return the views that suit the data, and that time and memory allow."""
     if data.is_table:
         return _TABLE_VIEWS
-    return _BAG_VIEWS if data.n_instances * data.n_features <= _PROTOTYPE_VALUES else _BAG_VIEWS[:2]
+    room = milkit.memory_budget() // (3 * 8 * len(data))  # in values a bag
+    views = ["summary", "summary:scaling=rank"] if 4 * data.n_features <= room else []
+    quick = data.n_instances * data.n_features <= _PROTOTYPE_VALUES
+    return [*views, "prototypes"] if quick and Prototypes.count <= room else views
 
 
 def _weigh(errors: Floats, n_bags: int) -> Floats:

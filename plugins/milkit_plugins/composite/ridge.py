@@ -7,7 +7,7 @@ from milkit import Dataset, Kernel
 from milkit.typing import Floats
 from milkit_plugins.baselines.expansion import Expansion
 
-_BASIS = 512
+_BASIS, _LEAST_BASIS = 512, 32
 _PENALTIES = np.array([0.03, 0.1, 0.3, 1, 3, 10])  # relative to the kernel's variance
 
 
@@ -16,8 +16,9 @@ def fit_ridge(kernel: Kernel, data: Dataset, rng: np.random.Generator) -> tuple[
 
     Return the model and its leave-one-out predictions. Past `_BASIS` bags, the basis is a sample.
     """
-    size = min(_BASIS, len(data))
-    milkit.require_memory(3 * 8 * size * len(data), f"Ridge on {len(data):,} bags", "use lssvm")
+    per_column = 3 * 8 * len(data)
+    milkit.require_memory(_LEAST_BASIS * per_column, f"Ridge on {len(data):,} bags", "use lssvm")
+    size = min(_BASIS, len(data), milkit.memory_budget() // per_column)
     basis = np.sort(rng.permutation(len(data))[:size])
     kernel = kernel.fit(data, rng).anchor(data if size == len(data) else data[basis])
     columns = kernel.columns(data)

@@ -16,6 +16,7 @@ from milkit_plugins.diverse_density.likelihood import Likelihood, nldd
 
 # Starts share an M-step until their rows outgrow the cache; more groups than one go to threads.
 _GROUP_BYTES = 2**23
+_GROUP_VALUES = 500  # NumPy lets other threads run only during a product with more results
 
 
 @dataclass
@@ -65,7 +66,7 @@ class Collapsed:
 
     def maximise(self, optimizer: milkit.Optimizer, concepts: Floats, starts: Ints) -> Floats:
         """The M-step: return better concepts for the starts whose rows are `starts`."""
-        size = max(_GROUP_BYTES // self.rows[0].nbytes, 1)
+        size = max(_GROUP_BYTES // self.rows[0].nbytes, _GROUP_VALUES // concepts.shape[1] + 1)
 
         def improve(first: int) -> Floats:
             group = slice(first, first + size)

@@ -45,3 +45,13 @@ def test_auto_trusts_summaries_where_the_whole_bag_decides():
 def test_auto_learns_an_ordinary_table():
     train, test = (milkit.generate("chessboard", seed=seed, rows=600) for seed in (0, 1))
     assert milkit.create("auto", random_state=0).fit(train).score(test) > 0.9
+
+
+def test_auto_leaves_out_the_views_that_memory_cannot_hold():
+    data = milkit.generate("planted", bags=200, bag_size=2, features=100, relevant=50)
+    with milkit.use_memory("1MB"):
+        model = milkit.create("auto", search="emdd:initializer=spread:count=4", random_state=0).fit(
+            data
+        )
+    assert list(weights_of(model)) == ["emdd", "concepts"]
+    assert model.score(data) > 0.9
