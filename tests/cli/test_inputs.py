@@ -247,3 +247,13 @@ def test_an_id_stays_text_in_a_spreadsheet_and_in_a_page(cli):
     page = Path("page.html").read_text()
     assert "&lt;b&gt;x&lt;/b&gt;" in page
     assert "<b>x</b>" not in page
+
+
+@pytest.mark.parametrize("asked", ["Tube no.", 1])
+def test_a_model_remembers_which_column_held_the_bags(cli, asked):
+    name = save(rows(), header=("Tube no.", "label", "u", "v"))
+    cli("fit", name, *EMDD, "--bag-column", asked, "-o", "model.h5")
+    for heading in ("TUBE NO", "bag"):
+        new = save([[*row[2:], row[0]] for row in rows()], "new.csv", ("u", "v", heading))
+        assert not cli("predict", "model.h5", new).stderr
+        assert [row["bag"] for row in predict(cli, new)] == [f"b{i}" for i in range(12)]
