@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -21,8 +22,8 @@ WALKTHROUGHS = sorted(ROOT.glob("docs/walkthroughs/*.md"))
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", ROOT / "docs/index.md", *WALKTHROUGHS], ids=lambda page: page.name
 )
-def test_the_examples_run_in_order_in_an_empty_folder(page, tmp_path, monkeypatch, forget_plugins):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run_in_order_in_an_empty_folder(page, cli, monkeypatch, forget_plugins):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # starting workers takes longer than the folds
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setitem(sys.modules, "page", session := ModuleType("page"))
     ran = 0
@@ -34,8 +35,11 @@ def test_the_examples_run_in_order_in_an_empty_folder(page, tmp_path, monkeypatc
             ran += 1
         elif language == "console":
             for command in re.findall(r"^\$ (.*)", code.replace("\\\n", ""), re.MULTILINE):
-                result = subprocess.run(["bash", "-c", command], capture_output=True, text=True)
-                assert result.returncode == 0, f"$ {command}\n{result.stdout}{result.stderr}"
+                if command.startswith("milkit "):
+                    cli(*shlex.split(command)[1:])
+                else:
+                    subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True)
+                forget_plugins()  # as a new process would
                 ran += 1
     assert ran, f"{page.name} has no example that runs"
 
