@@ -44,7 +44,7 @@ def _plain_warnings() -> Iterator[None]:
     def show(message: Warning | str, *details: Any, **more: Any) -> None:
         if str(message) not in said:
             said.add(str(message))
-            print(f"Warning: {message}", file=sys.stderr)
+            print(f"Warning: {message}", file=sys.stderr, flush=True)
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", MilkitWarning)
