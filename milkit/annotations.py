@@ -15,9 +15,21 @@ _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 _LIST_SEPARATOR = "+"
 
 
+def unaliased(annotation: Any) -> Any:
+    """See through a name made by a ``type`` statement, such as NumPy's NDArray from 2.5 on."""
+    alias = get_origin(annotation) or annotation
+    if not hasattr(alias, "__value__"):
+        return annotation
+    arguments = get_args(annotation)
+    return unaliased(alias.__value__[arguments] if arguments else alias.__value__)
+
+
 def alternatives(annotation: Any) -> tuple[Any, ...]:
     """Return the members of a union, or the annotation alone."""
-    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    annotation = unaliased(annotation)
+    if get_origin(annotation) not in (Union, UnionType):
+        return (annotation,)
+    return tuple(option for member in get_args(annotation) for option in alternatives(member))
 
 
 def parse(text: str, annotation: Any) -> Any:
@@ -34,7 +46,7 @@ def parse(text: str, annotation: Any) -> Any:
 def _parse_as(text: str, option: Any) -> Any:
     origin, arguments = get_origin(option), get_args(option)
     if origin is Annotated:
-        return _parse_as(text, arguments[0])
+        return _parse_as(text, unaliased(arguments[0]))
     if origin is Literal:
         return {str(choice).lower(): choice for choice in arguments}[text.lower()]
     if origin in (tuple, list):

@@ -1,8 +1,13 @@
+from dataclasses import dataclass
+from typing import Literal
+
 import pytest
+from typing_extensions import TypeAliasType
 
 import milkit
 from milkit.configurable import check_params, configure
 from milkit.memory import memory_budget
+from milkit.typing import Count
 
 
 def test_a_spelling_is_read_by_the_parameters_types():
@@ -28,6 +33,21 @@ def test_a_bad_setting_is_refused_by_name(setting):
     with pytest.raises(milkit.MilkitError, match=setting.partition("=")[0]):  # noqa: PT012
         configure(model, [setting])
         check_params(model)
+
+
+def test_the_alias_of_a_type_statement_is_read_as_what_it_stands_for():
+    @dataclass
+    class Aliased(milkit.EStep):
+        name = "aliased"
+        k: TypeAliasType("Many", Count | Literal["all"]) | None = None
+
+        def __call__(self, scores, offsets): ...
+
+    step = Aliased()
+    configure(step, ["k=3"])
+    assert step.k == 3
+    with pytest.raises(milkit.MilkitError, match="at least 1 or 'all' or none"):
+        check_params(Aliased(0))
 
 
 @pytest.mark.parametrize(("text", "size"), [("2GB", 2e9), ("1.5 m", 1.5e6), ("1KiB", 1024)])

@@ -55,6 +55,7 @@ def check_field(name: str, value: Any, annotation: Any, axes: dict[str, int]) ->
 
 def _fits(value: Any, option: Any, axes: dict[str, int]) -> bool:
     base, *extras = get_args(option) if get_origin(option) is Annotated else (option,)
+    base = annotations.unaliased(base)
     origin = get_origin(base) or base
     if origin is np.ndarray:
         names = [extra for extra in extras if isinstance(extra, str)]
