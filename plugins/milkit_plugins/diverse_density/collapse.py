@@ -11,7 +11,7 @@ import numpy as np
 
 import milkit
 from milkit.typing import Floats, Ints
-from milkit_plugins.diverse_density.geometry import TILE_VALUES, Quadratic
+from milkit_plugins.diverse_density.geometry import Quadratic
 from milkit_plugins.diverse_density.likelihood import Likelihood, nldd
 
 # Starts share an M-step until their rows outgrow the cache; more groups than one go to threads.
@@ -82,14 +82,7 @@ def _collapse(weights: Any, instances: Floats, offsets: Ints, out: Floats) -> No
         weights = weights.tocsc()
         if weights.nnz == n_starts * n_bags:  # one instance a bag, so each weight is 1
             weights.sort_indices()
-            rows, step = (
-                weights.indices.reshape(n_starts, n_bags),
-                TILE_VALUES // (n_bags * width) + 1,
-            )
-            for first in range(0, n_starts, step):
-                chosen, part = instances[rows[first : first + step]], out[first : first + step]
-                part[:, :, width:] = chosen
-                part[:, :, :width] = np.square(chosen, out=chosen)
+            _gather(instances, weights.indices.reshape(n_starts, n_bags), out)
             return
         weights = weights.toarray()
     weights = np.asarray(weights, out.dtype)
@@ -97,3 +90,13 @@ def _collapse(weights: Any, instances: Floats, offsets: Ints, out: Floats) -> No
         members = slice(offsets[bag], offsets[bag + 1])
         out[:, bag, :width] = weights[members].T @ np.square(instances[members])
         out[:, bag, width:] = weights[members].T @ instances[members]
+
+
+def _gather(instances: Floats, rows: Ints, out: Floats) -> None:
+    """Write [x², x] of (starts, bags) rows. Starts often agree, so each is squared only once."""
+    wanted = np.zeros(len(instances), bool)
+    wanted[rows] = True
+    chosen = instances[wanted]
+    expanded = np.concatenate([np.square(chosen), chosen], axis=1, dtype=out.dtype)
+    for places, part in zip((np.cumsum(wanted) - 1)[rows], out, strict=True):
+        expanded.take(places, axis=0, out=part, mode="clip")  # the default mode buffers `out`

@@ -12,7 +12,7 @@ import numpy as np
 
 from milkit.typing import Floats
 
-TILE_VALUES = 2**17  # a tile and its square fit in the core's own cache
+_TILE_VALUES = 2**17  # a tile and its square fit in the core's own cache
 _SLAB = 64  # BLAS multiplies this few rows where they lie, without repacking them
 
 
@@ -33,14 +33,14 @@ class Quadratic:
     def of(cls, concepts: Floats, unit: float) -> "Quadratic":
         """Read rows of [h, s / unit]."""
         width = concepts.shape[1] // 2
-        return cls(concepts[:, :width], concepts[:, width:] * unit)
+        return cls(concepts[:, :width].copy(), concepts[:, width:] * unit)
 
     def __call__(self, instances: Floats) -> Floats:
         """Return the (concepts, instances) log-affinities, in the concepts' precision."""
         (count, width), dtype = instances.shape, self.weights.dtype
         by_square, by_value = np.vsplit(np.ascontiguousarray(self.weights.T), 2)
         scores = np.empty((len(self.weights), count), dtype)
-        whole, height = count - count % _SLAB, _SLAB * max(TILE_VALUES // (_SLAB * width), 1)
+        whole, height = count - count % _SLAB, _SLAB * max(_TILE_VALUES // (_SLAB * width), 1)
         for first, last in pairwise(sorted({*range(0, whole, height), whole, count})):
             slabs = instances[first:last].reshape(-1, min(_SLAB, last - first), width)
             slabs = slabs.astype(dtype, copy=False)

@@ -17,7 +17,9 @@ FARTHEST = 60.0
 def complement(log_p: Floats) -> tuple[Floats, Floats]:
     """Return log(1 − p), and its derivative in log p."""
     clipped = np.clip(log_p, -FARTHEST, -_NEAREST)
-    p, q = np.exp(clipped), -np.expm1(clipped)
+    p = np.exp(clipped)
+    q, near = 1 - p, p > 0.9
+    q[near] = -np.expm1(clipped[near])  # slow, so kept for where 1 − p cancels
     return np.where(p < 1e-7, -p, np.log(q)), -p / q
 
 
