@@ -1,5 +1,6 @@
 """The ``milkit`` command. Commands import scikit-learn only once they run, to keep help quick."""
 
+import io
 import sys
 import warnings
 from collections.abc import Iterator
@@ -78,6 +79,8 @@ def main(ctx: click.Context, files: tuple[str, ...]) -> None:
 
     To see it work, run: milkit fit --algo emdd
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a legacy code page cannot spell every name
     for file in files:
         load_plugin(file)
     if sys.stderr.isatty():

@@ -26,6 +26,12 @@ def test_show_gives_the_docstring_parameters_slots_and_provider(cli):
     assert re.search(r"\nSLOT.*\ne_step +argmax +e-step: argmax, softmax", shown, re.DOTALL)
 
 
+def test_output_is_utf8_whatever_the_code_page(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    shown = subprocess.check_output([sys.executable, "-m", "milkit", "plugins", "show", "emdd"])
+    assert "Σ" in shown.decode()
+
+
 def test_an_unknown_name_gets_the_nearest(cli):
     assert "Did you mean 'softmax'" in cli("plugins", "show", "sofmax", fails=True).stderr
 
