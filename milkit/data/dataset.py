@@ -292,12 +292,17 @@ def refuse_missing(block: Dataset) -> None:
     if finite.all():
         return
     row, column = np.unravel_index(finite.argmin(), finite.shape)
-    bag = block.bags_of(np.array([row]))[0]
-    name = column + 1 if block.feature_names is None else repr(block.feature_names[column])
     raise MilkitError(
-        f"Bag {block.bag_ids[bag]!r}, row {row - block.bag_offsets[bag] + 1}, column {name}: "
+        f"Bag {place_of(block, int(row), int(column))}: "
         f"{instances[row, column]} is not a finite number. Correct it, or give --impute mean."
     )
+
+
+def place_of(block: Dataset, row: int, column: int) -> str:
+    """Say where a value is: its bag's id, its row in that bag, and its column."""
+    bag = block.bags_of(np.array([row]))[0]
+    name = column + 1 if block.feature_names is None else repr(block.feature_names[column])
+    return f"{block.bag_ids[bag]!r}, row {row - block.bag_offsets[bag] + 1}, column {name}"
 
 
 def _details_of(bags: list[Bag]) -> dict[str, Any]:

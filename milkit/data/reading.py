@@ -13,7 +13,7 @@ import numpy as np
 
 from milkit import registry
 from milkit.configurable import Configurable, check_params
-from milkit.data.dataset import Dataset
+from milkit.data.dataset import Dataset, place_of
 from milkit.data.examples import EXAMPLE_PREFIX, load_example
 from milkit.data.lazy import LazyInstances
 from milkit.data.problems import PLACES_SHOWN, Problems
@@ -113,10 +113,7 @@ def report_missing(block: Dataset, faults: Problems) -> None:
         return
     cells = np.argwhere(~finite)
     for row, column in cells[:PLACES_SHOWN]:
-        bag = block.bags_of(np.array([row]))[0]
-        name = column + 1 if block.feature_names is None else repr(block.feature_names[column])
-        place = f"bag {block.bag_ids[bag]!r}, row {row - block.bag_offsets[bag] + 1}, column {name}"
-        faults.add(kind, f"{place}: {instances[row, column]}")
+        faults.add(kind, f"bag {place_of(block, row, column)}: {instances[row, column]}")
     faults.add(kind, "", len(cells[PLACES_SHOWN:]))
 
 
