@@ -33,7 +33,8 @@ class Quadratic:
     def of(cls, concepts: Floats, unit: float) -> "Quadratic":
         """Read rows of [h, s / unit]."""
         width = concepts.shape[1] // 2
-        return cls(concepts[:, :width].copy(), concepts[:, width:] * unit)
+        points = concepts[:, :width].copy()  # contiguous, since it is read several times
+        return cls(points, concepts[:, width:] * unit)
 
     def __call__(self, instances: Floats) -> Floats:
         """Return the (concepts, instances) log-affinities, in the concepts' precision."""
